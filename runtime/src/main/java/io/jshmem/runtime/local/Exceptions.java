@@ -1,0 +1,37 @@
+package io.jshmem.runtime.local;
+
+import io.jshmem.runtime.local.Message.Blame;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
+/** Puts the exception that ended a PE into words. */
+final class Exceptions {
+    /** Causes can form a cycle. */
+    private static final int DEEPEST_CAUSE = 32;
+
+    private Exceptions() {}
+
+    static Message.Threw describe(Throwable thrown) {
+        Blame blame = blame(thrown);
+        String summary = blame == Blame.CONFIGURATION ? String.valueOf(thrown.getMessage()) : thrown.toString();
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return new Message.Threw(
+                blame, thrown.getClass().getName(), summary, trace.toString().stripTrailing());
+    }
+
+    private static Blame blame(Throwable thrown) {
+        if (thrown instanceof io.jshmem.spi.SetupException
+                || thrown.getClass().getName().equals("io.jshmem.ConfigurationException")) {
+            return Blame.CONFIGURATION;
+        }
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
+            if (cause instanceof io.jshmem.spi.PeerLostException
+                    || cause.getClass().getName().equals("io.jshmem.PeerFailedException")) {
+                return Blame.PEER;
+            }
+        }
+        return Blame.PROGRAM;
+    }
+}

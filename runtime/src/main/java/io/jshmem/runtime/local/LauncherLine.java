@@ -1,0 +1,113 @@
+package io.jshmem.runtime.local;
+
+import io.jshmem.spi.SetupException;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** This process's one connection to {@code jshmem run}. It outlasts each job, and the process ends with it. */
+final class LauncherLine {
+    private static final int RESERVE_BYTES = 512 * 1024;
+
+    private static @Nullable LauncherLine instance;
+
+    private final Ticket ticket;
+    private final Link link;
+    private @Nullable LocalBootstrap member;
+    private Message.@Nullable PeerFailed failure;
+    private boolean reported;
+
+    /** Given up in order to report that the Java heap is full. */
+    @SuppressWarnings("UnusedVariable")
+    private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+    private LauncherLine(Ticket ticket, Link link) {
+        this.ticket = ticket;
+        this.link = link;
+    }
+
+    /** Connects on first use. */
+    static synchronized LauncherLine open(Ticket ticket) {
+        if (instance == null) {
+            try {
+                Link link = new Link(SocketChannel.open(UnixDomainSocketAddress.of(ticket.socket())));
+                link.send(new Message.Hello(ticket.rank()));
+                instance = new LauncherLine(ticket, link);
+            } catch (IOException e) {
+                throw new SetupException(
+                        "PE " + ticket.rank() + " cannot reach its launcher at " + ticket.socket() + ": "
+                                + e.getMessage(),
+                        e);
+            }
+            Thread.ofPlatform().daemon().name("jshmem-control").start(instance::listen);
+        }
+        return instance;
+    }
+
+    Link link() {
+        return link;
+    }
+
+    synchronized void enter(LocalBootstrap bootstrap) {
+        if (member != null) {
+            throw new IllegalStateException(
+                    "PE " + ticket.rank() + " has joined its job already. Call shutdown() before another init().");
+        }
+        member = bootstrap;
+        if (failure != null) {
+            bootstrap.peerFailed(failure);
+        }
+    }
+
+    synchronized void leave() {
+        member = null;
+    }
+
+    /** Tells the launcher, which prints it. Only a process's first exception counts. */
+    void report(Throwable thrown) {
+        synchronized (this) {
+            if (reported) {
+                return;
+            }
+            reported = true;
+            reserve = null;
+        }
+        link.sendNow(Exceptions.describe(thrown));
+    }
+
+    private void listen() {
+        try {
+            while (true) {
+                dispatch(link.receive());
+            }
+        } catch (IOException _) {
+            // The launcher was killed, perhaps before it could tidy up.
+            Ticket.removeSocket(ticket.socket());
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void dispatch(Message message) {
+        LocalBootstrap current;
+        synchronized (this) {
+            current = member;
+            if (message instanceof Message.PeerFailed failed) {
+                failure = failed;
+            }
+        }
+        if (message instanceof Message.Query) {
+            link.send(new Message.Waiting(current == null ? Optional.empty() : current.waitingFor()));
+        } else if (message instanceof Message.Exit exit) {
+            if (current != null) {
+                current.exitRequested(exit.status());
+            }
+            System.out.flush();
+            System.err.flush();
+            Runtime.getRuntime().halt(exit.status());
+        } else if (current != null) {
+            current.receive(message);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.jshmem.runtime.local;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * What a PE and the launcher tell each other. A process says {@link Hello} once, and may then take part in several jobs
+ * in turn, each from {@link Join} to {@link Finish}.
+ */
+public sealed interface Message {
+    /** From a PE: the first message on its connection. */
+    record Hello(int rank) implements Message {}
+
+    /** From a PE: it starts up, with these settings. */
+    record Join(Duration startupTimeout, Duration gracePeriod) implements Message {}
+
+    /** From a PE; the launcher hands it to all PEs when the next fence is complete. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+    record Publish(int pe, String key, byte[] value) implements Message {}
+
+    /** From a PE: it has entered a fence. From the launcher: all have. */
+    record Fence() implements Message {}
+
+    /** From a PE: it has shut down in good order. */
+    record Finish() implements Message {}
+
+    /** From a PE: it has left the job without finishing. */
+    record Leave() implements Message {}
+
+    /** From a PE: it called {@code globalExit}. From the launcher: some PE did. */
+    record Exit(int status) implements Message {}
+
+    /** From a PE: its program threw an exception of class {@code type}. */
+    record Threw(Blame blame, String type, String summary, String trace) implements Message {}
+
+    /** From the launcher: the first cause of the job's end. */
+    record PeerFailed(int pe, String reason) implements Message {}
+
+    /** From a PE: it has waited for a long time, or has gone on. */
+    record Stalled(boolean stalled) implements Message {}
+
+    /** From the launcher: asks for {@link Waiting}. */
+    record Query() implements Message {}
+
+    /** From a PE: what it waits for now; empty while it computes. */
+    record Waiting(Optional<String> what) implements Message {}
+
+    /** Whose fault an exception is. */
+    enum Blame {
+        /** The program's own, so its trace is of interest. */
+        PROGRAM,
+        /** A setting's or the command line's, so the message says it all. */
+        CONFIGURATION,
+        /** Another PE's, which failed first. */
+        PEER
+    }
+}

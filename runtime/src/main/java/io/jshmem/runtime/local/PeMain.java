@@ -1,0 +1,56 @@
+package io.jshmem.runtime.local;
+
+import io.jshmem.os.Processes;
+import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.spi.SetupException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The main class of a PE under {@code jshmem run} and {@code jshmem exec}. It calls the program's, and sees to it that
+ * an exception ends the process and is reported once for the job.
+ */
+public final class PeMain {
+    private PeMain() {}
+
+    /** Takes the program's main class, then its arguments. */
+    public static void main(String[] args) {
+        LauncherLine line = Ticket.ofThisProcess().map(PeMain::connect).orElse(null);
+        try {
+            MainMethod.call(args[0], Arrays.copyOfRange(args, 1, args.length));
+        } catch (Throwable thrown) {
+            int status = 1;
+            try {
+                status = report(thrown, line);
+            } finally {
+                System.exit(status);
+            }
+        }
+    }
+
+    private static LauncherLine connect(Ticket ticket) {
+        LauncherLine line;
+        try {
+            line = LauncherLine.open(ticket);
+        } catch (SetupException e) {
+            Ticket.removeSocket(ticket.socket());
+            System.err.println("jshmem: " + e.getMessage());
+            System.exit(1);
+            throw e;
+        }
+        // A PE that is stopped cannot see its line close.
+        Processes.continueWhenParentEnds();
+        return line;
+    }
+
+    private static int report(Throwable thrown, @Nullable LauncherLine line) {
+        if (line != null) {
+            line.report(thrown);
+        }
+        Message.Threw threw = Exceptions.describe(thrown);
+        if (line == null) {
+            System.err.println(threw.blame() == Blame.PROGRAM ? threw.trace() : "jshmem: " + threw.summary());
+        }
+        return threw.blame() == Blame.CONFIGURATION ? 2 : 1;
+    }
+}
