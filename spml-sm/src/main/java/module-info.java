@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The transport {@code sm}, for the PEs of one node. */
+@NullMarked
+module io.jshmem.spml.sm {
+    requires io.jshmem.framework;
+    requires io.jshmem.os;
+
+    opens io.jshmem.spml.sm to
+            com.google.guice;
+
+    provides io.jshmem.spi.spml.SpmlComponent with
+            io.jshmem.spml.sm.SmComponent;
+}

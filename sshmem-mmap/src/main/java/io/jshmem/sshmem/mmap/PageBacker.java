@@ -1,0 +1,83 @@
+package io.jshmem.sshmem.mmap;
+
+import io.jshmem.os.Errno;
+import io.jshmem.os.Mappings;
+import io.jshmem.os.MemoryFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+
+/** Backs a segment's pages, each once. One thread at a time may use it. */
+final class PageBacker {
+    private static final long GRANULE = 64 << 10;
+
+    /** Neighbours back their segments at the same time, so free memory is looked at again after this much. */
+    private static final long STEP = 64 << 20;
+
+    private final BackingFile file;
+    private final long address;
+    private final long granule;
+    private final BitSet backed = new BitSet();
+
+    PageBacker(BackingFile file, long address) {
+        this.file = file;
+        this.address = address;
+        // The second term keeps the granules of a huge segment few.
+        long least = Math.max(GRANULE, Long.highestOneBit(file.key().byteSize()) >> 24);
+        granule = Math.max(least, file.key().pageSize());
+    }
+
+    void back(long offset, long length) {
+        if (length == 0) {
+            return;
+        }
+        int end = (int) Math.ceilDiv(offset + length, granule);
+        int step = (int) Math.ceilDiv(STEP, granule);
+        for (int from = backed.nextClearBit((int) (offset / granule)); from < end; from = backed.nextClearBit(from)) {
+            int next = backed.nextSetBit(from);
+            int runEnd = next < 0 ? end : Math.min(next, end);
+            if (!file.named() && runEnd - from >= step) {
+                requireFreeMemory((runEnd - from) * granule, length);
+            }
+            int to = Math.min(runEnd, from + step);
+            long start = from * granule;
+            int result = backRun(start, Math.min(to * granule, file.key().fileLength()) - start);
+            if (result < 0) {
+                throw file.exhausted("back", length, Errno.describe(result));
+            }
+            backed.set(from, to);
+        }
+    }
+
+    private int backRun(long offset, long length) {
+        int reserved = MemoryFiles.reserve(file.fd(), offset, length);
+        if (reserved == -Errno.EOPNOTSUPP) {
+            int populated = Mappings.populate(address + offset, length);
+            // Where the kernel has neither call, the pages stay unbacked.
+            return populated == -Errno.EINVAL ? 0 : populated == -Errno.EFAULT ? -Errno.ENOSPC : populated;
+        }
+        if (reserved == 0 && !file.named()) {
+            // One call is cheaper than a fault a page. On a disk it would only make every page dirty.
+            Mappings.populate(address + offset, length);
+        }
+        return reserved;
+    }
+
+    /** A memfd has no limit of its own: past the machine's memory, the kernel would kill a process. */
+    private void requireFreeMemory(long needed, long request) {
+        long free = 0;
+        try {
+            for (String line : Files.readAllLines(Path.of("/proc/meminfo"))) {
+                if (line.startsWith("MemAvailable:") || line.startsWith("SwapFree:")) {
+                    free += Long.parseLong(line.replaceAll("\\D", "")) << 10;
+                }
+            }
+        } catch (IOException _) {
+            return;
+        }
+        if (needed > free) {
+            throw file.exhausted("back", request, "the machine has only " + free + " bytes free");
+        }
+    }
+}

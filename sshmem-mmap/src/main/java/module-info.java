@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The memory provider {@code mmap}: shareable memory from a memfd or a file. */
+@NullMarked
+module io.jshmem.sshmem.mmap {
+    requires io.jshmem.framework;
+    requires io.jshmem.os;
+
+    opens io.jshmem.sshmem.mmap to
+            com.google.guice;
+
+    provides io.jshmem.spi.sshmem.SshmemComponent with
+            io.jshmem.sshmem.mmap.MmapComponent;
+}
