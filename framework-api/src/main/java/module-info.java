@@ -10,6 +10,10 @@ module io.jshmem.framework {
     requires org.objectweb.asm;
     requires typesafe.config;
 
+    exports io.jshmem.mca to
+            io.jshmem.launcher,
+            io.jshmem.runtime,
+            io.jshmem.tck;
     exports io.jshmem.spi;
     exports io.jshmem.spi.bootstrap;
     exports io.jshmem.spi.memheap;

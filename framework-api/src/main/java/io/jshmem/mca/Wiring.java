@@ -1,0 +1,147 @@
+package io.jshmem.mca;
+
+import com.google.inject.Binder;
+import com.google.inject.ConfigurationException;
+import com.google.inject.Guice;
+import com.google.inject.Injector;
+import com.google.inject.Provider;
+import com.google.inject.ProvisionException;
+import com.google.inject.matcher.Matchers;
+import com.google.inject.spi.ConstructorBinding;
+import com.google.inject.spi.Message;
+import com.google.inject.spi.ProvisionListener;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.ComponentModule;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one PE's modules with Guice, and closes them again. */
+public final class Wiring implements AutoCloseable {
+    static {
+        // Guice's generated classes are defined through Unsafe, for which the JVM prints a warning.
+        System.getProperties().putIfAbsent("guice_bytecode_gen_option", "DISABLED");
+    }
+
+    private final Injector injector;
+
+    /** In the order in which their constructors ended, so each stands after all that it uses. */
+    private final Deque<AutoCloseable> built = new ArrayDeque<>();
+
+    /**
+     * Makes the injector.
+     *
+     * @param services what constructors may ask for, {@code Settings} among it. A supplier is asked at each injection,
+     *     and what it gives is not closed here.
+     */
+    public Wiring(Map<Class<?>, Supplier<?>> services) {
+        injector = Guice.createInjector(plain -> {
+            // Naming the source spares Guice a stack trace for each binding.
+            Binder binder = plain.withSource(Wiring.class);
+            binder.disableCircularProxies();
+            binder.bindListener(Matchers.any(), new Recorder());
+            services.forEach((type, supplier) -> bind(binder, type, supplier));
+        });
+    }
+
+    private static <T> void bind(Binder binder, Class<T> type, Supplier<?> supplier) {
+        Provider<T> provider = () -> type.cast(supplier.get());
+        binder.bind(type).toProvider(provider);
+    }
+
+    /**
+     * Builds a candidate's module.
+     *
+     * @throws RuntimeException the one that a constructor threw, or else a {@link ComponentException}
+     */
+    public <M extends ComponentModule> M build(Candidate<M> candidate) {
+        try {
+            return injector.getInstance(candidate.moduleClass());
+        } catch (ProvisionException e) {
+            throw unwrap(candidate, e.getErrorMessages(), e);
+        } catch (ConfigurationException e) {
+            throw unwrap(candidate, e.getErrorMessages(), e);
+        } catch (LinkageError e) {
+            throw cannotBuild(candidate, Failures.describe(e), e);
+        } catch (com.google.common.util.concurrent.ExecutionError e) {
+            // Guice inspects classes inside Guava's caches, which wrap a LinkageError.
+            throw cannotBuild(candidate, Failures.describe(e), e);
+        }
+    }
+
+    private static RuntimeException unwrap(Candidate<?> candidate, Collection<Message> messages, Exception guice) {
+        StringJoiner reasons = new StringJoiner(" ");
+        for (Message message : messages) {
+            Throwable cause = message.getCause();
+            if (cause instanceof RuntimeException own) {
+                return own;
+            }
+            if (cause != null) {
+                return cannotBuild(candidate, Failures.describe(cause), cause);
+            }
+            reasons.add(message.getMessage());
+        }
+        return cannotBuild(candidate, reasons.toString(), guice);
+    }
+
+    private static ComponentException cannotBuild(Candidate<?> candidate, String reason, Throwable cause) {
+        return new ComponentException("Cannot build the " + candidate + ": " + reason, cause);
+    }
+
+    /** Closes a module now, unless it is closed already. The singletons that it used stay open for others. */
+    public void discard(ComponentModule module) {
+        if (forget(module)) {
+            module.close();
+        }
+    }
+
+    /** Closes all that was built, last first. It throws the first failure, after closing the rest. */
+    @Override
+    public void close() {
+        Throwable first = null;
+        for (AutoCloseable next = takeLast(); next != null; next = takeLast()) {
+            try {
+                next.close();
+            } catch (Exception | Error e) {
+                if (first == null) {
+                    first = e;
+                } else if (!first.equals(e)) {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        switch (first) {
+            case null -> {}
+            case RuntimeException e -> throw e;
+            case Error e -> throw e;
+            default -> throw new ComponentException("Cannot close a component: " + first, first);
+        }
+    }
+
+    private synchronized void remember(AutoCloseable closeable) {
+        built.add(closeable);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // a module may be a record, and equal to another
+    private synchronized boolean forget(AutoCloseable closeable) {
+        return built.removeIf(other -> other == closeable);
+    }
+
+    private synchronized @Nullable AutoCloseable takeLast() {
+        return built.pollLast();
+    }
+
+    private final class Recorder implements ProvisionListener {
+        @Override
+        public <T> void onProvision(ProvisionInvocation<T> invocation) {
+            if (invocation.getBinding() instanceof ConstructorBinding<?>
+                    && invocation.provision() instanceof AutoCloseable closeable) {
+                remember(closeable);
+            }
+        }
+    }
+}
