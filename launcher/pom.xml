@@ -9,6 +9,11 @@
   <artifactId>jshmem-launcher</artifactId>
   <description>The jshmem command and the distribution</description>
 
+  <properties>
+    <!-- An installation that ./jshmem runs in place, and that the distribution packs. -->
+    <installation>${project.build.directory}/jshmem</installation>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
@@ -19,6 +24,12 @@
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-benchmarks</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -31,4 +42,72 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>jshmem-launcher</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>scripts</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${installation}</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/dist</directory>
+                </resource>
+                <resource>
+                  <directory>../tools</directory>
+                  <includes>
+                    <include>find-jdk</include>
+                  </includes>
+                  <targetPath>libexec</targetPath>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${installation}/lib</outputDirectory>
+              <includeScope>runtime</includeScope>
+              <!-- Guava's annotations, and an empty jar. -->
+              <excludeArtifactIds>error_prone_annotations,j2objc-annotations,listenablefuture</excludeArtifactIds>
+              <!-- So that a new version replaces the old one. -->
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${installation}/lib</outputDirectory>
+          <!-- ./jshmem compares the sources' times with this jar's. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

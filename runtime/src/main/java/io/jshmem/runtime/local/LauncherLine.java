@@ -34,12 +34,12 @@ final class LauncherLine {
             try {
                 Link link = new Link(SocketChannel.open(UnixDomainSocketAddress.of(ticket.socket())));
                 link.send(new Message.Hello(ticket.rank()));
+                // Once the launcher knows the connection, it reads it to the end before it judges this process.
+                link.receive();
                 instance = new LauncherLine(ticket, link);
             } catch (IOException e) {
                 throw new SetupException(
-                        "PE " + ticket.rank() + " cannot reach its launcher at " + ticket.socket() + ": "
-                                + e.getMessage(),
-                        e);
+                        "PE " + ticket.rank() + " cannot reach its launcher at " + ticket.socket() + ": " + e, e);
             }
             Thread.ofPlatform().daemon().name("jshmem-control").start(instance::listen);
         }

@@ -8,7 +8,7 @@ import java.util.Optional;
  * in turn, each from {@link Join} to {@link Finish}.
  */
 public sealed interface Message {
-    /** From a PE: the first message on its connection. */
+    /** From a PE: the first message on its connection. The launcher answers in kind. */
     record Hello(int rank) implements Message {}
 
     /** From a PE: it starts up, with these settings. */

@@ -1,0 +1,46 @@
+package io.jshmem.launcher;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where jshmem's own jars are. {@code bin/jshmem} puts all of {@code lib} on the launcher's class path. */
+final class Installation {
+    private static final String BENCHMARKS = "jshmem-benchmarks";
+
+    private Installation() {}
+
+    /** What every PE needs. It lacks picocli, so that a program can bring its own. */
+    static List<Path> library() throws IOException {
+        return ownClassPath().stream()
+                .filter(jar -> !named(jar, "picocli") && !named(jar, "jshmem-launcher") && !named(jar, BENCHMARKS))
+                .toList();
+    }
+
+    static List<Path> benchmarks() throws IOException {
+        return ownClassPath().stream().filter(jar -> named(jar, BENCHMARKS)).toList();
+    }
+
+    /** The jars that an operator has put into {@code components}. */
+    static List<Path> components() throws IOException {
+        String home = System.getProperty("jshmem.internal.home");
+        if (home == null) {
+            return List.of();
+        }
+        Path folder = Path.of(home, "components");
+        return Files.isDirectory(folder) ? ClassPaths.jarsIn(folder) : List.of();
+    }
+
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    private static List<Path> ownClassPath() throws IOException {
+        return ClassPaths.parse(System.getProperty("java.class.path"));
+    }
+
+    private static boolean named(Path jar, String prefix) {
+        return String.valueOf(jar.getFileName()).startsWith(prefix);
+    }
+}

@@ -1,0 +1,77 @@
+package io.jshmem.launcher;
+
+import io.jshmem.os.Processes;
+import io.jshmem.runtime.local.PeMain;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The command line of a PE's JVM. */
+final class PeCommand {
+    /** The share of the machine's memory that one JVM takes as its heap limit by default. */
+    private static final double JVM_HEAP_PERCENT = 25;
+
+    private static final List<String> DEFAULTS = List.of(
+            "--enable-native-access=ALL-UNNAMED",
+            // A killed JVM would leave its file in /tmp/hsperfdata.
+            "-XX:-UsePerfData",
+            // Otherwise each exit waits 300 ms for the threads that sleep in system calls.
+            "-XX:UserThreadWaitAttemptsAtExit=0",
+            // Standard output is the program's alone.
+            "-Xlog:disable",
+            "-Xlog:all=warning:stderr");
+
+    private final JobOptions options;
+    private final List<String> settings;
+    private final List<String> tail = new ArrayList<>();
+
+    /** Throws if a setting is bad, so that no PE starts. */
+    PeCommand(JobOptions options, Program program, List<String> arguments) throws IOException {
+        this.options = options;
+        List<Path> extras = options.extraClassPath(program.classPath());
+        options.load(extras);
+        settings = options.settingOptions();
+        tail.addAll(List.of("-cp", ClassPaths.join(Installation.library(), extras)));
+        tail.addAll(List.of(PeMain.class.getName(), program.mainClass()));
+        tail.addAll(arguments);
+    }
+
+    /** The user's options come after the defaults, and so override them. */
+    List<String> words(int pesOnThisNode, List<String> ticket) {
+        List<String> words = new ArrayList<>(List.of(Installation.java()));
+        words.addAll(DEFAULTS);
+        String chosen = usersJvmOptions();
+        // No threads of its own beside the PEs, and the cheapest barriers. A JVM refuses two collectors.
+        if (!chosen.matches("(?s).*-XX:\\+Use\\w+GC\\b.*")) {
+            words.add("-XX:+UseSerialGC");
+        }
+        if (pesOnThisNode > 1 && !chosen.contains("-XX:MaxRAMPercentage")) {
+            words.add("-XX:MaxRAMPercentage=" + JVM_HEAP_PERCENT / pesOnThisNode);
+        }
+        words.addAll(options.jvmOptions());
+        words.addAll(settings);
+        words.addAll(ticket);
+        words.addAll(tail);
+        return words;
+    }
+
+    Map<String, String> variables() {
+        return options.variables();
+    }
+
+    /** Replaces this process, so that the outer launcher's descriptors and signals reach the PE. It never returns. */
+    int becomePe() throws IOException {
+        Processes.exec(words(new OuterLauncher(System.getenv()).pesOnThisNode(), List.of()), variables());
+        throw new AssertionError("exec returned");
+    }
+
+    private String usersJvmOptions() {
+        List<String> all = new ArrayList<>(options.jvmOptions());
+        for (String name : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            all.add(variables().getOrDefault(name, System.getenv().getOrDefault(name, "")));
+        }
+        return String.join(" ", all);
+    }
+}

@@ -1,0 +1,55 @@
+package io.jshmem.launcher;
+
+import io.jshmem.spi.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+
+/** What PROGRAM on the command line stands for: a main class, and where it is unless {@code -cp} says so. */
+record Program(String mainClass, List<Path> classPath) {
+    static Program resolve(String word, JobOptions options) throws IOException {
+        if (word.endsWith(".java")) {
+            return new SourceProgram(file(word), options).compiled();
+        }
+        if (word.endsWith(".jar")) {
+            return ofJar(file(word));
+        }
+        if (word.contains("/") || word.endsWith(".class") || word.isBlank()) {
+            throw new SetupException(
+                    "PROGRAM is a .java file, a .jar file or a class name with -cp, and '" + word + "' is none");
+        }
+        return new Program(word, options.hasClassPath() ? List.of() : defaultClassPath());
+    }
+
+    /** That of the {@code java} command. */
+    private static List<Path> defaultClassPath() throws IOException {
+        return ClassPaths.parse(System.getenv().getOrDefault("CLASSPATH", ""));
+    }
+
+    private static Path file(String word) {
+        Path file = Path.of(word);
+        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+            throw new SetupException(
+                    "cannot read " + word + (Files.exists(file) ? ": not a readable file" : ": no such file"));
+        }
+        return file.toAbsolutePath();
+    }
+
+    private static Program ofJar(Path jar) {
+        Manifest manifest;
+        try (JarFile file = new JarFile(jar.toFile())) {
+            manifest = file.getManifest();
+        } catch (IOException e) {
+            throw new SetupException("cannot read " + jar + " as a jar: " + e.getMessage(), e);
+        }
+        String main = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.MAIN_CLASS);
+        if (main == null) {
+            throw new SetupException(jar + " names no Main-Class. Name the class yourself: -cp " + jar + " CLASS");
+        }
+        return new Program(main.strip(), List.of(jar));
+    }
+}

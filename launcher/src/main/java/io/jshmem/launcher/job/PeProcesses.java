@@ -1,0 +1,68 @@
+package io.jshmem.launcher.job;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The PEs' processes and the threads that carry their output. */
+final class PeProcesses {
+    private final JobSpec spec;
+    private final Console console;
+    private final List<Process> processes = new ArrayList<>();
+    private final List<LineForwarder> forwarders = new ArrayList<>();
+    private final Set<ProcessHandle> doomed = new LinkedHashSet<>();
+
+    PeProcesses(JobSpec spec, Console console) {
+        this.spec = spec;
+        this.console = console;
+    }
+
+    Process start(int rank, List<String> command) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(spec.variables());
+        builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw new IOException("cannot start PE " + rank + ": " + e.getMessage(), e);
+        }
+        processes.add(process);
+        String tag = spec.tagOutput() ? "[" + rank + "] " : "";
+        forwarders.add(LineForwarder.start(process.getInputStream(), tag, console.out));
+        forwarders.add(LineForwarder.start(process.getErrorStream(), tag, console.err));
+        return process;
+    }
+
+    /** SIGTERM, so that shutdown hooks run. It goes by handles, as {@link Process#destroy} drops unread output. */
+    void terminate() {
+        survivors().forEach(ProcessHandle::destroy);
+    }
+
+    void kill() {
+        survivors().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** Once the processes have ended, waits until their output is written. */
+    void drain() throws InterruptedException {
+        long since = System.nanoTime();
+        for (LineForwarder forwarder : forwarders) {
+            forwarder.drain(since);
+        }
+    }
+
+    /** The PEs that live, and what they have started, even if it has since lost its parent. */
+    private Set<ProcessHandle> survivors() {
+        for (Process process : processes) {
+            if (process.isAlive()) {
+                doomed.add(process.toHandle());
+                process.descendants().forEach(doomed::add);
+            }
+        }
+        return doomed;
+    }
+}
