@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BestFitSpaceTest {
     /** Looks at every gap. A last, empty block marks the end. */
-    private static long modelFit(TreeMap<Long, Long> blocks, long size, long alignment) {
+    private static long modelFit(SortedMap<Long, Long> blocks, long size, long alignment) {
         long best = NO_ROOM;
         long leastRoom = Long.MAX_VALUE;
         long gapStart = 0;
