@@ -57,7 +57,8 @@ public final class Candidate<M extends ComponentModule> {
         try {
             Probe answer = Objects.requireNonNull(component.probe(settings), "probe() returned null");
             if (answer.usable()) {
-                // Loads the classes that the module's constructor names, so that a missing jar shows before it is built.
+                // Loads the classes that the module's constructor names, so that a missing jar shows before it is
+                // built.
                 var _ = moduleClass().getDeclaredConstructors();
             }
             return answer;

@@ -11,11 +11,12 @@ final class Failures {
     static String describe(Throwable failure) {
         Throwable cause = failure;
         for (int depth = 0; depth < DEEPEST_CAUSE; depth++) {
-            if (cause instanceof ComponentException && cause.getMessage() instanceof String message) {
+            String message = cause.getMessage();
+            if (cause instanceof ComponentException && message != null) {
                 return message;
             }
             if (cause instanceof ClassNotFoundException) {
-                return "the class " + cause.getMessage() + " is missing; add the jar that holds it";
+                return "the class " + message + " is missing; add the jar that holds it";
             }
             // An Error with a cause only reports that loading or initialising failed; an exception has its own story.
             if (!(cause instanceof Error) || cause.getCause() == null) {

@@ -52,7 +52,9 @@ final class Hocon {
         if (value.valueType() == ConfigValueType.NULL || value instanceof ConfigObject) {
             throw new ConfigException.Parse(value.origin(), "a value is text, a number or a list of those");
         }
-        return value.unwrapped() instanceof String text ? text : value.atKey("v").getString("v");
+        return value.unwrapped() instanceof String text
+                ? text
+                : value.atKey("v").getString("v");
     }
 
     /** File and line. */

@@ -73,7 +73,8 @@ final class Installed<M extends ComponentModule> {
         if (name == null || !isLegal(name)) {
             broken.put(
                     provider.type().getName(),
-                    "its name is \"" + name + "\", but a name is lower-case letters and digits, and not none or select");
+                    "its name is \"" + name
+                            + "\", but a name is lower-case letters and digits, and not none or select");
             return;
         }
         Class<?> namesake = classesByName.put(name, component.getClass());
@@ -92,7 +93,8 @@ final class Installed<M extends ComponentModule> {
     }
 
     private static boolean isLegal(String name) {
-        for (char c : name.toCharArray()) {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
             if ((c < 'a' || c > 'z') && (c < '0' || c > '9')) {
                 return false;
             }

@@ -12,15 +12,21 @@ import java.util.regex.Pattern;
 final class OpenMpiLines {
     private static final String KEY = "(?:[\\w.-]++|\"[\\w.-]*+\")++";
     private static final String COMMENT = "(?:#|//)[^\\n]*+";
-    private static final String STRING = "\"\"\"(?s:.*?)\"{3,}+|\"[^\"\\\\\\n]*+(?:\\\\.[^\"\\\\\\n]*+)*+\"";
+    private static final String GAP = "(?:\\s++|" + COMMENT + ")*+";
+    private static final String STRING = "\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"?";
+    private static final String SUBSTITUTION = "\\$\\{[^}\\n]*+";
+    private static final String NEXT_FIELD = KEY + "\\h*+(?:[={]|\\+=|:[\\s\"])";
 
-    /** A key that is given a value, or else a stretch in which none can start. */
-    private static final Pattern TOKEN = Pattern.compile("(?<key>" + KEY + ")\\h*+[=:](?!\\s*+\\{)\\h*+|" + COMMENT + "|"
-            + STRING + "|\\$\\{[^}\\n]*+|" + KEY);
+    /** A key that is given something other than a section, or else a stretch in which no key can start. */
+    private static final Pattern TOKEN = Pattern.compile(String.join(
+            "|", "(?<key>" + KEY + ")\\h*+[=:](?!" + GAP + "\\{)\\h*+", COMMENT, STRING, SUBSTITUTION, KEY));
 
-    /** Ends a bare value: the line's end, a comment, a closing brace, or a comma before the next field. */
+    /** Ends a bare value. The group marks a value that uses HOCON's own syntax, and so stays as it is. */
     private static final Pattern VALUE_END =
-            Pattern.compile("[\\n#}]|(?<=\\h)//|,\\h*+(?:[\\n#}]|//|\\z|" + KEY + "\\h*+[={]|" + KEY + "\\h*+:[\\s\"])|\\z");
+            Pattern.compile("[\\n#}]|\\z|(?<=\\h)//|,\\h*+(?:[\\n#}]|//|\\z|" + NEXT_FIELD + ")|(?<hocon>[\"{]|^\\[)");
+
+    /** HOCON lets a value start on the next line, so a value is empty only if none follows. */
+    private static final Pattern NO_VALUE = Pattern.compile(GAP + "(?:\\z|[,}]|include\\h|" + NEXT_FIELD + ")");
 
     private OpenMpiLines() {}
 
@@ -28,6 +34,7 @@ final class OpenMpiLines {
         StringBuilder hocon = new StringBuilder();
         Matcher token = TOKEN.matcher(text);
         Matcher valueEnd = VALUE_END.matcher(text).useTransparentBounds(true);
+        Matcher noValue = NO_VALUE.matcher(text);
         int copied = 0;
         int at = 0;
         while (token.find(at)) {
@@ -36,19 +43,15 @@ final class OpenMpiLines {
             if (key == null) {
                 continue;
             }
-            hocon.append(text, copied, token.end("key")).append(namesFramework(key) ? ".select" : "");
-            hocon.append(" = ");
-            copied = at;
-            if (!text.startsWith("\"", at)
-                    && !text.startsWith("[", at)
-                    && valueEnd.region(at, text.length()).find()) {
+            hocon.append(text, copied, token.end("key")).append(namesFramework(key) ? ".select = " : " = ");
+            if (valueEnd.region(at, text.length()).find() && valueEnd.group("hocon") == null) {
                 String value = text.substring(at, valueEnd.start()).strip();
-                if (!value.contains("\"") && !value.contains("${") && !value.contains("{") && !value.equals("null")) {
+                if (value.isEmpty() ? noValue.region(at, text.length()).lookingAt() : !value.equals("null")) {
                     hocon.append(quoted(value));
                     at = valueEnd.start();
-                    copied = at;
                 }
             }
+            copied = at;
         }
         return hocon.append(text, copied, text.length()).toString();
     }

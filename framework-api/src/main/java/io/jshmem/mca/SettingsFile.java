@@ -34,26 +34,30 @@ final class SettingsFile {
     static final int MOST_FILES = 64;
 
     private final ClassLoader loader;
+    private final boolean allOurs;
     private int filesRead;
 
-    private SettingsFile(ClassLoader loader) {
+    private SettingsFile(ClassLoader loader, boolean allOurs) {
         this.loader = loader;
+        this.allOurs = allOurs;
     }
 
     /** A file that is all ours, so the {@code jshmem} around its keys is optional. */
     static List<Assignment> config(Path path, ClassLoader loader) {
         return assignments(
-                path.toString(), () -> new SettingsFile(loader).file(path, true).resolve());
+                path.toString(),
+                () -> new SettingsFile(loader, true).file(path, true).resolve());
     }
 
     /** The {@code jshmem} section of the application's own files. */
     static List<Assignment> application(String resource, ClassLoader loader) {
-        return assignments(resource, () -> Hocon.ownSection(new SettingsFile(loader).resources(resource, false)));
+        return assignments(
+                resource, () -> Hocon.ownSection(new SettingsFile(loader, false).resources(resource, false)));
     }
 
     /** The {@code jshmem} section of the file that stands in for {@code application.conf}. */
     static List<Assignment> application(Path path, ClassLoader loader) {
-        return assignments(path.toString(), () -> Hocon.ownSection(new SettingsFile(loader).file(path, false)));
+        return assignments(path.toString(), () -> Hocon.ownSection(new SettingsFile(loader, false).file(path, false)));
     }
 
     private static List<Assignment> assignments(String name, Supplier<Config> reader) {
@@ -71,7 +75,8 @@ final class SettingsFile {
             return assignments;
         } catch (ConfigException e) {
             ConfigOrigin origin = e.origin();
-            String message = String.valueOf(e.getMessage());
+            // Typesafe Config's hint advises renaming the file to .properties, which would not help here.
+            String message = String.valueOf(e.getMessage()).replaceFirst("(?s) \\(if you intended .*", "");
             throw origin == null
                     ? refusal(name, message)
                     : refusal(Hocon.place(origin), message.replace(origin.description() + ": ", ""));
@@ -162,7 +167,8 @@ final class SettingsFile {
                 return includeResources(context, what);
             }
             Path beside = including.resolveSibling(what);
-            return includeFile(context, (Files.exists(beside) ? beside : including.resolveSibling(named(what))).toFile());
+            return includeFile(
+                    context, (Files.exists(beside) ? beside : including.resolveSibling(named(what))).toFile());
         }
 
         @Override
@@ -177,7 +183,10 @@ final class SettingsFile {
 
         @Override
         public ConfigObject includeURL(ConfigIncludeContext context, URL what) {
-            throw refusal(what.toString(), "a URL cannot be included, as every PE would fetch it. Include a file.");
+            if (allOurs) {
+                throw refusal(what.toString(), "a URL cannot be included, as every PE would fetch it. Include a file.");
+            }
+            return ConfigFactory.empty().root();
         }
 
         /** HOCON lets an include leave out the extension. */

@@ -44,7 +44,8 @@ final class Sources {
         merger.apply(prefixed(environment, ENVIRONMENT_PREFIX, "the environment variable "));
         merger.apply(prefixed(properties, Hocon.PREFIX, "-D"));
         // One by one, so that the last of a repeated option wins.
-        for (int i = 0; properties.get(MCA_KEY + i) instanceof String key; i++) {
+        for (int i = 0; properties.containsKey(MCA_KEY + i); i++) {
+            String key = properties.getOrDefault(MCA_KEY + i, "");
             merger.apply(List.of(new Assignment(key, properties.getOrDefault(MCA_VALUE + i, ""), "--mca")));
         }
         for (Map.Entry<String, String> entry : builder.entrySet()) {

@@ -56,17 +56,16 @@ final class Values {
     }
 
     static @Nullable Duration toDuration(String text) {
-        long unit =
-                switch (unit(text)) {
-                    case "ns", "nanos", "nanosecond", "nanoseconds" -> 1;
-                    case "us", "micros", "microsecond", "microseconds" -> 1_000;
-                    case "ms", "millis", "millisecond", "milliseconds" -> 1_000_000;
-                    case "", "s", "sec", "second", "seconds" -> SECOND;
-                    case "m", "min", "minute", "minutes" -> 60 * SECOND;
-                    case "h", "hour", "hours" -> 3_600 * SECOND;
-                    case "d", "day", "days" -> 86_400 * SECOND;
-                    default -> 0;
-                };
+        long unit = switch (unit(text)) {
+            case "ns", "nanos", "nanosecond", "nanoseconds" -> 1;
+            case "us", "micros", "microsecond", "microseconds" -> 1_000;
+            case "ms", "millis", "millisecond", "milliseconds" -> 1_000_000;
+            case "", "s", "sec", "second", "seconds" -> SECOND;
+            case "m", "min", "minute", "minutes" -> 60 * SECOND;
+            case "h", "hour", "hours" -> 3_600 * SECOND;
+            case "d", "day", "days" -> 86_400 * SECOND;
+            default -> 0;
+        };
         Long nanos = unit == 0 ? null : scaled(text, unit);
         return nanos == null ? null : Duration.ofNanos(nanos);
     }

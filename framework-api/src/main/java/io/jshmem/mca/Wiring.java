@@ -1,5 +1,6 @@
 package io.jshmem.mca;
 
+import com.google.common.util.concurrent.ExecutionError;
 import com.google.inject.Binder;
 import com.google.inject.ConfigurationException;
 import com.google.inject.Guice;
@@ -65,9 +66,7 @@ public final class Wiring implements AutoCloseable {
             throw unwrap(candidate, e.getErrorMessages(), e);
         } catch (ConfigurationException e) {
             throw unwrap(candidate, e.getErrorMessages(), e);
-        } catch (LinkageError e) {
-            throw cannotBuild(candidate, Failures.describe(e), e);
-        } catch (com.google.common.util.concurrent.ExecutionError e) {
+        } catch (LinkageError | ExecutionError e) {
             // Guice inspects classes inside Guava's caches, which wrap a LinkageError.
             throw cannotBuild(candidate, Failures.describe(e), e);
         }
