@@ -38,6 +38,7 @@ final class Mapping {
         return join(neighbours);
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The last user to leave closes it.
     private synchronized Attachment join(Users users) {
         if (users.arena == null) {
             users.arena = Arena.ofShared();
