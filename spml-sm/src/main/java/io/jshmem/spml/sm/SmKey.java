@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A region of a neighbour, with the channel's operations on it. Each checks its range and right first. */
 abstract class SmKey implements RemoteKey {
-    final int pe;
+    static final String REVOKED = "its region has been freed";
+
+    private final int pe;
     private final long byteSize;
     private final boolean writable;
+    private volatile boolean revoked;
 
     SmKey(int pe, long byteSize, boolean writable) {
         this.pe = pe;
@@ -32,7 +35,15 @@ abstract class SmKey implements RemoteKey {
     abstract void compareSwap(
             long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old);
 
+    /** Refuses all later operations. The mailbox serves a request under this key's monitor, so this waits for it. */
+    final synchronized void revoke() {
+        revoked = true;
+    }
+
     final void check(long offset, long length, boolean writes) {
+        if (revoked) {
+            throw refused(REVOKED);
+        }
         if (offset < 0 || length < 0 || length > byteSize - offset) {
             throw refused(length + " bytes at offset " + offset + " lie outside its region of " + byteSize + " bytes");
         }
@@ -42,6 +53,10 @@ abstract class SmKey implements RemoteKey {
     }
 
     final AccessRefusedException refused(String reason) {
+        return refused(pe, reason);
+    }
+
+    static AccessRefusedException refused(int pe, String reason) {
         return new AccessRefusedException("PE " + pe + " refuses the access: " + reason);
     }
 }

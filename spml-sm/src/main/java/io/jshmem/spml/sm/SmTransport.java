@@ -4,22 +4,36 @@ import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
+import io.jshmem.spi.Waiter;
+import io.jshmem.spi.smsc.SingleCopy;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
-import io.jshmem.spi.sshmem.SharedSegment;
 import jakarta.inject.Inject;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
-/** Attaches neighbours' heap segments. */
+/** Attaches what can be attached. The mailbox and its thread start with the first region that cannot. */
 final class SmTransport implements Transport {
+    private static final byte[] NO_KEY = {};
+
     private final Job job;
     private final NodeServices node;
+    private final Waiter waiter;
+    private final LongAdder mailboxBytes = new LongAdder();
+    private final Map<Long, DirectKey> regions = new ConcurrentHashMap<>();
+    private final Map<Integer, Neighbour> neighbours = new HashMap<>();
+    private volatile @Nullable MailboxServer server;
 
     @Inject
-    SmTransport(Job job, NodeServices node) {
+    SmTransport(Job job, NodeServices node, Waiter waiter) {
         this.job = job;
         this.node = node;
+        this.waiter = waiter;
     }
 
     @Override
@@ -33,30 +47,115 @@ final class SmTransport implements Transport {
     }
 
     @Override
-    public Registration register(Region region) {
-        byte[] segmentKey = region.backing()
-                .flatMap(SharedSegment::key)
-                .orElseThrow(() -> new ComponentException("sm cannot open memory that cannot be attached"));
-        byte[] key = new PackedKey(region.id(), region.byteSize(), true, true, segmentKey, new byte[0]).pack();
-        return new Registration() {
-            @Override
-            public byte[] packKey() {
-                return key.clone();
-            }
+    public boolean progress() {
+        MailboxServer running = server;
+        return running != null && running.serve();
+    }
 
-            @Override
-            public void close() {}
-        };
+    @Override
+    public Registration register(Region region) {
+        byte[] heapKey =
+                region.backing().isPresent() ? region.backing().get().key().orElse(null) : null;
+        // A PE alone on its node is asked by nobody.
+        boolean served = heapKey == null && job.neighbours().length > 1;
+        byte[] segmentKey = served ? server().key() : heapKey != null ? heapKey : NO_KEY;
+        Registration forCopies = served ? registerForCopies(region) : null;
+        byte[] copyKey = forCopies != null ? forCopies.packKey() : NO_KEY;
+        DirectKey own = DirectKey.own(job.myPe(), region);
+        regions.put(region.id(), own);
+        return new Opened(
+                new PackedKey(region.id(), region.byteSize(), region.writable(), heapKey != null, segmentKey, copyKey),
+                own,
+                forCopies);
+    }
+
+    private synchronized MailboxServer server() {
+        MailboxServer running = server;
+        if (running == null) {
+            running = new MailboxServer(job, node, waiter, regions);
+            server = running;
+        }
+        return running;
+    }
+
+    private @Nullable Registration registerForCopies(Region region) {
+        SingleCopy singleCopy = node.singleCopy().orElse(null);
+        try {
+            return singleCopy != null ? singleCopy.register(region) : null;
+        } catch (ComponentException _) {
+            // A driver cannot pin every kind of mapping, and the mailbox needs no pinning.
+            return null;
+        }
     }
 
     @Override
     public RemoteKey unpackKey(int pe, byte[] packed) {
         PackedKey key = PackedKey.unpack(pe, packed);
-        return DirectKey.attached(pe, key.regionId(), node.attach(key.segmentKey()));
+        if (pe == job.myPe()) {
+            DirectKey own = regions.get(key.regionId());
+            if (own == null) {
+                throw SmKey.refused(pe, SmKey.REVOKED);
+            }
+            return own;
+        }
+        return key.attachable()
+                ? DirectKey.attached(pe, key.regionId(), node.attach(key.segmentKey()))
+                : new UnmappedKey(pe, key, neighbour(pe, key.segmentKey()));
+    }
+
+    private synchronized Neighbour neighbour(int pe, byte[] mailboxKey) {
+        return neighbours.computeIfAbsent(
+                pe,
+                _ -> new Neighbour(
+                        new Neighbour.Origin(job, node, waiter, this::progress, mailboxBytes), pe, mailboxKey));
     }
 
     @Override
     public Channel openChannel() {
         return new SmChannel();
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        return Map.of("mailbox-bytes", mailboxBytes.sum());
+    }
+
+    @Override
+    public synchronized void close() {
+        MailboxServer running = server;
+        server = null;
+        if (running != null) {
+            running.close();
+        }
+        for (Neighbour neighbour : neighbours.values()) {
+            neighbour.close();
+        }
+        neighbours.clear();
+    }
+
+    private final class Opened implements Registration {
+        private final PackedKey key;
+        private final DirectKey own;
+        private final @Nullable Registration forCopies;
+
+        Opened(PackedKey key, DirectKey own, @Nullable Registration forCopies) {
+            this.key = key;
+            this.own = own;
+            this.forCopies = forCopies;
+        }
+
+        @Override
+        public byte[] packKey() {
+            return key.pack();
+        }
+
+        @Override
+        public void close() {
+            regions.remove(key.regionId(), own);
+            own.revoke();
+            if (forCopies != null) {
+                forCopies.close();
+            }
+        }
     }
 }

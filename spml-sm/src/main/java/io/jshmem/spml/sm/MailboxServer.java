@@ -1,0 +1,146 @@
+package io.jshmem.spml.sm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.SetupException;
+import io.jshmem.spi.Waiter;
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.NodeServices;
+import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spi.sshmem.SharedSegment;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** This PE's mailbox, and the thread that serves it while the program computes. */
+final class MailboxServer implements AutoCloseable {
+    /**
+     * How long the thread looks for a next request before it sleeps. It spins and never yields: beside a computing
+     * thread a yield costs a whole time slice, during which nobody could wake it.
+     */
+    private static final long LINGER_NANOS = 10_000;
+
+    private static final AtomicOp[] ATOMIC_OPS = AtomicOp.values();
+    private static final AccumulateOp[] ACCUMULATE_OPS = AccumulateOp.values();
+    private static final NumberType[] TYPES = NumberType.values();
+
+    private final int myPe;
+    private final int otherNeighbours;
+    private final Waiter waiter;
+    private final Map<Long, DirectKey> regions;
+    private final SharedSegment segment;
+    private final byte[] key;
+    private final Mailbox mailbox;
+    private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+
+    MailboxServer(Job job, NodeServices node, Waiter waiter, Map<Long, DirectKey> regions) {
+        myPe = job.myPe();
+        otherNeighbours = job.neighbours().length - 1;
+        this.waiter = waiter;
+        this.regions = regions;
+        segment = node.create(Mailbox.BYTES);
+        try {
+            key = segment.key()
+                    .orElseThrow(() -> new SetupException("spml sm needs memory that neighbours can attach, for its"
+                            + " mailbox. Add mmap to sshmem.select, or leave sm out with --mca spml ^sm."));
+            segment.commit(0, Mailbox.BYTES);
+            mailbox = new Mailbox(segment.memory());
+            Thread.ofPlatform().daemon().name("jshmem-sm-progress-" + myPe).start(this::run);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            segment.close();
+            throw e;
+        }
+    }
+
+    byte[] key() {
+        return key;
+    }
+
+    /** Serves what is posted, and says whether there was anything. Any number of threads may call it at once. */
+    boolean serve() {
+        int posts = mailbox.takePosts();
+        if (posts == 0) {
+            return false;
+        }
+        for (; posts != 0; posts &= posts - 1) {
+            answer(mailbox.slot(Integer.numberOfTrailingZeros(posts)));
+        }
+        waiter.wake();
+        return true;
+    }
+
+    private void answer(Slot slot) {
+        try {
+            DirectKey region = regions.get(slot.region());
+            if (region == null) {
+                throw SmKey.refused(myPe, SmKey.REVOKED);
+            }
+            synchronized (region) {
+                apply(slot, region);
+            }
+            slot.answer();
+        } catch (AccessRefusedException e) {
+            slot.refuse(String.valueOf(e.getMessage()));
+        } catch (RuntimeException | InternalError e) {
+            // The InternalError is how the JVM reports a mapped file that has been cut short.
+            slot.refuse("PE " + myPe + " cannot reach the memory of its own window: " + e);
+        }
+    }
+
+    private static void apply(Slot slot, DirectKey region) {
+        long offset = slot.offset();
+        switch (slot.kind()) {
+            case PUT -> region.put(offset, slot.data());
+            case GET -> region.get(offset, slot.data());
+            case ATOMIC ->
+                slot.setValue(region.atomic(
+                        offset, slot.op(ATOMIC_OPS), (int) slot.length(), slot.value(), slot.comparand()));
+            case ACCUMULATE ->
+                region.accumulate(offset, slot.type(TYPES), slot.op(ACCUMULATE_OPS), slot.data(), slot.data());
+            case COMPARE_SWAP ->
+                region.compareSwap(offset, slot.type(TYPES), slot.expected(), slot.data(), slot.data());
+        }
+    }
+
+    private void run() {
+        try {
+            while (!mailbox.isClosed()) {
+                serveUntilIdle();
+                mailbox.setAsleep(true);
+                // The runtime removes only its own segments' names, and there is no collective step here.
+                if (segment.hasName() && mailbox.attached() >= otherNeighbours) {
+                    segment.removeName();
+                }
+                if (!mailbox.hasPosts() && !mailbox.isClosed()) {
+                    mailbox.sleep();
+                }
+                mailbox.setAsleep(false);
+            }
+        } finally {
+            // If this thread dies, requesters must not wait for it.
+            mailbox.markClosed();
+            stopped.complete(true);
+        }
+    }
+
+    private void serveUntilIdle() {
+        if (!serve()) {
+            return;
+        }
+        long lastWork = System.nanoTime();
+        while (System.nanoTime() - lastWork < LINGER_NANOS && !mailbox.isClosed()) {
+            if (serve()) {
+                lastWork = System.nanoTime();
+            }
+            Thread.onSpinWait();
+        }
+    }
+
+    @Override
+    public void close() {
+        mailbox.markClosed();
+        mailbox.ring();
+        stopped.join();
+        segment.close();
+    }
+}

@@ -1,0 +1,140 @@
+package io.jshmem.spml.sm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.PeerLostException;
+import io.jshmem.spi.Waiter;
+import io.jshmem.spi.smsc.SingleCopy;
+import io.jshmem.spi.spml.NodeServices;
+import io.jshmem.spi.sshmem.Attachment;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The two ways to a neighbour's memory that is not mapped: its mailbox, and a single-copy endpoint. */
+final class Neighbour implements AutoCloseable {
+    /** An owner that waits inside the library answers within these, which saves waking its progress thread. */
+    private static final int SPINS_BEFORE_RINGING = 64;
+
+    /**
+     * What all of a PE's neighbours have in common.
+     *
+     * @param progress serves this PE's own mailbox
+     * @param mailboxBytes counts what requests carried
+     */
+    record Origin(Job job, NodeServices node, Waiter waiter, BooleanSupplier progress, LongAdder mailboxBytes) {}
+
+    private final Origin origin;
+    private final int pe;
+    private final Attachment attachment;
+    private final Mailbox mailbox;
+    private final String awaited;
+    private SingleCopy.@Nullable Endpoint endpoint;
+
+    Neighbour(Origin origin, int pe, byte[] mailboxKey) {
+        this.origin = origin;
+        this.pe = pe;
+        attachment = origin.node().attach(mailboxKey);
+        mailbox = new Mailbox(attachment.memory());
+        awaited = "an answer from the mailbox of PE " + pe;
+        if (mailbox.countAttached() == origin.job().neighbours().length - 1) {
+            mailbox.ring();
+        }
+    }
+
+    /** Has {@code fill} write a request, and returns what {@code collect} takes from the answer. */
+    long request(Consumer<Slot> fill, ToLongFunction<Slot> collect) {
+        Slot slot = claim();
+        boolean ownerHasIt = false;
+        try {
+            fill.accept(slot);
+            ownerHasIt = true;
+            mailbox.post(slot);
+            awaitAnswer(slot);
+            ownerHasIt = false;
+            if (slot.isRefused()) {
+                throw new AccessRefusedException(slot.reason());
+            }
+            origin.mailboxBytes().add(slot.length());
+            return collect.applyAsLong(slot);
+        } finally {
+            // After a failed wait the owner may yet answer, so that slot is never used again.
+            if (!ownerHasIt) {
+                slot.release();
+            }
+        }
+    }
+
+    private Slot claim() {
+        int preferred = origin.job().myPe();
+        Slot slot = mailbox.tryClaim(preferred);
+        if (slot != null) {
+            return slot;
+        }
+        AtomicReference<@Nullable Slot> claimed = new AtomicReference<>();
+        BooleanSupplier done = () -> {
+            if (claimed.get() == null) {
+                claimed.set(mailbox.tryClaim(preferred));
+            }
+            return claimed.get() != null || mailbox.isClosed();
+        };
+        origin.waiter().until(done, awaited);
+        slot = claimed.get();
+        if (slot == null) {
+            throw gone();
+        }
+        return slot;
+    }
+
+    private void awaitAnswer(Slot slot) {
+        for (int spin = 0; spin < SPINS_BEFORE_RINGING; spin++) {
+            if (slot.isAnswered()) {
+                return;
+            }
+            if (!origin.progress().getAsBoolean()) {
+                Thread.onSpinWait();
+            }
+        }
+        mailbox.ring();
+        origin.waiter().until(() -> slot.isAnswered() || mailbox.isClosed(), awaited);
+        if (!slot.isAnswered()) {
+            throw gone();
+        }
+    }
+
+    private PeerLostException gone() {
+        return new PeerLostException(pe, "it left the job before it answered an access to its memory");
+    }
+
+    /** The single-copy way to a region, or null if this neighbour cannot be reached so. */
+    synchronized SingleCopy.@Nullable PeerMemory openForCopies(byte[] copyKey) {
+        SingleCopy singleCopy = origin.node().singleCopy().orElse(null);
+        if (singleCopy == null || copyKey.length == 0) {
+            return null;
+        }
+        if (endpoint == null) {
+            try {
+                endpoint = singleCopy.endpoint(pe);
+            } catch (PeerLostException e) {
+                throw e;
+            } catch (ComponentException _) {
+                // Start-up tried only one neighbour, and this one may run under other rules.
+                return null;
+            }
+        }
+        return endpoint.unpackKey(copyKey);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (endpoint != null) {
+            endpoint.close();
+            endpoint = null;
+        }
+        attachment.close();
+    }
+}

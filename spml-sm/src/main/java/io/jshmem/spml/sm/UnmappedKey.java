@@ -1,0 +1,136 @@
+package io.jshmem.spml.sm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.smsc.SingleCopy.PeerMemory;
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spml.sm.Slot.Kind;
+import java.lang.foreign.MemorySegment;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A neighbour's region that cannot be attached. Copies go by single copy if they can, and all else by mailbox. */
+final class UnmappedKey extends SmKey {
+    private final Neighbour owner;
+    private final PackedKey key;
+
+    // Opened at the first copy, since an endpoint may cost a round trip to the launcher.
+    private volatile boolean opened;
+    private @Nullable PeerMemory peerMemory;
+
+    UnmappedKey(int pe, PackedKey key, Neighbour owner) {
+        super(pe, key.byteSize(), key.writable());
+        this.owner = owner;
+        this.key = key;
+    }
+
+    @Override
+    void put(long offset, MemorySegment source) {
+        check(offset, source.byteSize(), true);
+        if (!copiedDirectly(offset, source, true)) {
+            inChunks(Kind.PUT, offset, source.byteSize(), null, (slot, done) -> fill(slot.data(), source, done));
+        }
+    }
+
+    @Override
+    void get(long offset, MemorySegment destination) {
+        check(offset, destination.byteSize(), false);
+        if (!copiedDirectly(offset, destination, false)) {
+            inChunks(Kind.GET, offset, destination.byteSize(), destination, (_, _) -> {});
+        }
+    }
+
+    @Override
+    long atomic(long offset, AtomicOp op, int width, long operand, long comparand) {
+        check(offset, width, op != AtomicOp.READ);
+        return owner.request(
+                slot -> {
+                    slot.address(Kind.ATOMIC, key.regionId(), offset, width);
+                    slot.setOp(op);
+                    slot.setValue(operand);
+                    slot.setComparand(comparand);
+                },
+                Slot::value);
+    }
+
+    @Override
+    void accumulate(long offset, NumberType type, AccumulateOp op, MemorySegment values, @Nullable MemorySegment old) {
+        check(offset, values.byteSize(), true);
+        inChunks(Kind.ACCUMULATE, offset, values.byteSize(), old, (slot, done) -> {
+            slot.setType(type);
+            slot.setOp(op);
+            fill(slot.data(), values, done);
+        });
+    }
+
+    @Override
+    void compareSwap(long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old) {
+        check(offset, values.byteSize(), true);
+        inChunks(Kind.COMPARE_SWAP, offset, values.byteSize(), old, (slot, done) -> {
+            slot.setType(type);
+            fill(slot.data(), values, done);
+            fill(slot.expected(), expected, done);
+        });
+    }
+
+    /** One request for each slot's worth. {@code fill} gets the bytes done so far, and answers go to {@code into}. */
+    private void inChunks(
+            Kind kind, long offset, long length, @Nullable MemorySegment into, ObjLongConsumer<Slot> fill) {
+        long chunk = kind == Kind.COMPARE_SWAP ? Slot.PAYLOAD_BYTES / 2 : Slot.PAYLOAD_BYTES;
+        for (long next = 0; next < length; next += chunk) {
+            long done = next;
+            long size = Math.min(chunk, length - done);
+            owner.request(
+                    slot -> {
+                        slot.address(kind, key.regionId(), offset + done, size);
+                        fill.accept(slot, done);
+                    },
+                    slot -> {
+                        if (into != null) {
+                            MemorySegment.copy(slot.data(), 0, into, done, size);
+                        }
+                        return size;
+                    });
+        }
+    }
+
+    private static void fill(MemorySegment payload, MemorySegment source, long from) {
+        MemorySegment.copy(source, from, payload, 0, payload.byteSize());
+    }
+
+    private boolean copiedDirectly(long offset, MemorySegment local, boolean outward) {
+        PeerMemory memory = opened ? peerMemory : open();
+        if (memory == null) {
+            return false;
+        }
+        try {
+            if (outward) {
+                memory.copyTo(offset, local);
+            } else {
+                memory.copyFrom(offset, local);
+            }
+            return true;
+        } catch (AccessRefusedException _) {
+            // Range and right were good, so the kernel cannot tell: the owner knows why, or the wait finds it dead.
+            return false;
+        }
+    }
+
+    private synchronized @Nullable PeerMemory open() {
+        if (!opened) {
+            peerMemory = owner.openForCopies(key.copyKey());
+            opened = true;
+        }
+        return peerMemory;
+    }
+
+    @Override
+    public synchronized void close() {
+        revoke();
+        if (peerMemory != null) {
+            peerMemory.close();
+        }
+        opened = true;
+    }
+}
