@@ -1,0 +1,8 @@
+/** OpenSHMEM for the JVM: the package {@code io.jshmem} and every stock component. */
+module io.jshmem {
+    requires transitive io.jshmem.runtime;
+    requires io.jshmem.smsc.cma;
+    requires io.jshmem.smsc.knem;
+    requires io.jshmem.spml.sm;
+    requires io.jshmem.sshmem.mmap;
+}

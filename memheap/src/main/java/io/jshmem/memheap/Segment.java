@@ -1,0 +1,193 @@
+package io.jshmem.memheap;
+
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.PeerLostException;
+import io.jshmem.spi.Region;
+import io.jshmem.spi.Registration;
+import io.jshmem.spi.spml.RemoteKey;
+import io.jshmem.spi.sshmem.SharedSegment;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** A stretch of the heap, or a window: the local memory, its registrations, and the cache of peers' keys. */
+public final class Segment {
+    private final Region region;
+    private final int slot;
+    private final Job job;
+    private final Routes routes;
+    private final KeyStore keys;
+    private final List<Registration> registrations = new ArrayList<>();
+    private final AtomicReferenceArray<@Nullable PeerKey> peers;
+    private final @Nullable MemorySegment[] mappings;
+    private final int grain;
+    private volatile boolean closed;
+    private volatile boolean mustStayMapped;
+
+    Segment(Region region, int slot, Job job, Routes routes, KeyStore keys) {
+        this.region = region;
+        this.slot = slot;
+        this.job = job;
+        this.routes = routes;
+        this.keys = keys;
+        peers = new AtomicReferenceArray<>(job.nPes());
+        mappings = new MemorySegment[job.nPes()];
+        long bits = Long.BYTES;
+        for (MemorySegment part : region.parts()) {
+            bits |= part.address() | part.byteSize();
+        }
+        grain = (int) Long.lowestOneBit(bits);
+    }
+
+    public Region region() {
+        return region;
+    }
+
+    public boolean isWindow() {
+        return region.backing().isEmpty();
+    }
+
+    /** The widest element, up to 8 bytes, for which every local part is aligned and whole. */
+    public int grain() {
+        return grain;
+    }
+
+    /** Each PE's memory, or null where it is not mapped or not yet fetched. The hot path reads this very array. */
+    public @Nullable MemorySegment[] mappings() {
+        return mappings;
+    }
+
+    /** The key to a PE's side, fetched on first use. Any thread may ask. */
+    public PeerKey peer(int pe) {
+        PeerKey known = peers.get(pe);
+        return known != null ? known : fetch(pe);
+    }
+
+    /** Backs a range of a heap segment with pages. */
+    public void commit(long offset, long length) {
+        region.backing().orElseThrow().commit(offset, length);
+    }
+
+    /** The program holds an address into this segment that cannot be revoked, so unmapping could crash it. */
+    public void keepMapped() {
+        mustStayMapped = true;
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    /** Registers with every transport and publishes the key. After a failure, {@link #close} undoes what was done. */
+    void open() {
+        List<byte[]> transportKeys = new ArrayList<>();
+        for (Routes.Named named : routes.transports()) {
+            try {
+                Registration registration = named.transport().register(region);
+                registrations.add(registration);
+                transportKeys.add(registration.packKey());
+            } catch (RuntimeException e) {
+                throw new ComponentException("spml " + named.name() + " cannot register it: " + e.getMessage(), e);
+            }
+        }
+        keys.publish(slot, new PackedKey(region.id(), region.byteSize(), grain, transportKeys).pack());
+    }
+
+    /** Ends this PE's access to its peers' sides, also that of a thread in the middle of a copy. */
+    public void dropKeys() {
+        closed = true;
+        Arrays.fill(mappings, null);
+        for (int pe = 0; pe < peers.length() && !mustStayMapped; pe++) {
+            forget(pe);
+        }
+    }
+
+    void close() {
+        dropKeys();
+        keys.withdraw(slot);
+        registrations.reversed().forEach(Registration::close);
+        if (!mustStayMapped) {
+            region.backing().ifPresent(SharedSegment::close);
+        }
+    }
+
+    private PeerKey fetch(int pe) {
+        requireOpen();
+        PeerKey fetched;
+        try {
+            fetched = computed(pe).orElseGet(() -> exchanged(pe));
+        } catch (PeerLostException e) {
+            throw e;
+        } catch (ComponentException e) {
+            throw new ComponentException(
+                    "cannot get the key of PE " + pe + " to segment " + region.id() + ": " + e.getMessage(), e);
+        }
+        // No lock, since fetching may wait for the network: threads that race all fetch, and one wins.
+        PeerKey winner = peers.compareAndExchange(pe, null, fetched);
+        if (winner != null) {
+            fetched.close();
+            return winner;
+        }
+        mappings[pe] = fetched.memory();
+        if (closed) {
+            forget(pe);
+            requireOpen();
+        }
+        return fetched;
+    }
+
+    /** A window's length differs by PE, so its key is always read. */
+    private Optional<PeerKey> computed(int pe) {
+        if (isWindow() || routes.forAtomics(pe) != routes.forData(pe)) {
+            return Optional.empty();
+        }
+        return routes.transport(routes.forData(pe))
+                .computeKey(pe, region.id())
+                .map(key -> new PeerKey(pe, region.byteSize(), grain, key, key, memoryOf(pe, key)));
+    }
+
+    private PeerKey exchanged(int pe) {
+        PackedKey packed = PackedKey.unpack(keys.read(pe, slot));
+        if (packed.generation() != region.id()) {
+            throw new ComponentException("the key is stale: it belongs to segment " + packed.generation());
+        }
+        RemoteKey data = unpack(routes.forData(pe), pe, packed);
+        try {
+            RemoteKey atomics =
+                    routes.forAtomics(pe) == routes.forData(pe) ? data : unpack(routes.forAtomics(pe), pe, packed);
+            return new PeerKey(pe, packed.byteSize(), packed.grain(), data, atomics, memoryOf(pe, data));
+        } catch (RuntimeException e) {
+            data.close();
+            throw e;
+        }
+    }
+
+    private RemoteKey unpack(int route, int pe, PackedKey packed) {
+        return routes.transport(route)
+                .computeKey(pe, region.id())
+                .orElseGet(() -> routes.transport(route)
+                        .unpackKey(pe, packed.transportKeys().get(route)));
+    }
+
+    private @Nullable MemorySegment memoryOf(int pe, RemoteKey key) {
+        boolean own = pe == job.myPe() && region.parts().size() == 1;
+        return own ? region.parts().getFirst() : key.mapped().orElse(null);
+    }
+
+    private void forget(int pe) {
+        PeerKey key = peers.getAndSet(pe, null);
+        if (key != null) {
+            key.close();
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("PE " + job.myPe() + ": segment " + region.id() + " was released");
+        }
+    }
+}

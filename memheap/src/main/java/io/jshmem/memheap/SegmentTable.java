@@ -1,0 +1,191 @@
+package io.jshmem.memheap;
+
+import io.jshmem.memheap.Agreement.Verdict;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.NoMemoryException;
+import io.jshmem.spi.PeerLostException;
+import io.jshmem.spi.Region;
+import io.jshmem.spi.sshmem.SharedSegment;
+import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A PE's segments. Adding and removing are collective, and made by one thread at a time; any thread may look up.
+ *
+ * <pre>
+ * first segment:  | user heap | key directory | the runtime's words |
+ *                             '----------- private area ------------'
+ * </pre>
+ */
+public final class SegmentTable implements AutoCloseable {
+    /** What an address belongs to. */
+    public enum Kind {
+        USER_HEAP,
+        PRIVATE,
+        WINDOW,
+        FOREIGN
+    }
+
+    /** Reads a peer's memory, for the key directory. */
+    public interface PeerReader {
+        void get(PeerKey key, long offset, MemorySegment destination);
+    }
+
+    private record Location(Segment segment, long offset) {}
+
+    private final Job job;
+    private final Routes routes;
+    private final LongFunction<SharedSegment> provider;
+    private final boolean eager;
+    private final List<Segment> segments = new CopyOnWriteArrayList<>();
+    private final BitSet slots = new BitSet();
+    private long nextId;
+    private long privateStart = Long.MAX_VALUE;
+    private @Nullable KeyDirectory directory;
+
+    /** {@code provider} creates a segment of a given size. */
+    public SegmentTable(Job job, Routes routes, LongFunction<SharedSegment> provider, boolean eager) {
+        this.job = job;
+        this.routes = routes;
+        this.provider = provider;
+        this.eager = eager;
+    }
+
+    /** Adds the first segment, whose keys go through {@code launcher}. Sizes are whole pages. */
+    public Segment addFirst(
+            long userBytes, long runtimeBytes, KeyStore launcher, PeerReader reader, Agreement agreement) {
+        long size = userBytes + KeyDirectory.BYTES + runtimeBytes;
+        Segment first = add(id -> Region.ofHeap(id, provider.apply(size)), launcher, agreement);
+        privateStart = userBytes;
+        directory = new KeyDirectory(first, privateStart, reader);
+        return first;
+    }
+
+    /** Where the runtime's words start in the first segment. */
+    public long runtimeStart() {
+        return privateStart + KeyDirectory.BYTES;
+    }
+
+    /** Adds a segment to the heap on all PEs, or on none with a {@link NoMemoryException}. */
+    public Segment addHeap(long byteSize, Agreement agreement) {
+        return add(id -> Region.ofHeap(id, provider.apply(byteSize)), Objects.requireNonNull(directory), agreement);
+    }
+
+    /** Adds a window on all PEs, or on none with a {@link NoMemoryException}. */
+    public Segment addWindow(List<MemorySegment> parts, boolean writable, Agreement agreement) {
+        return add(id -> Region.ofWindow(id, parts, writable), Objects.requireNonNull(directory), agreement);
+    }
+
+    /** Releases a segment that no PE uses any more. */
+    public void remove(Segment segment) {
+        segments.remove(segment);
+        slots.clear(segment.slot());
+        segment.close();
+    }
+
+    /** What a local address belongs to. */
+    public Kind kindOf(long address) {
+        Location found = locate(address);
+        if (found == null) {
+            return Kind.FOREIGN;
+        }
+        if (found.segment().isWindow()) {
+            return Kind.WINDOW;
+        }
+        return found.segment().slot() == 0 && found.offset() >= privateStart ? Kind.PRIVATE : Kind.USER_HEAP;
+    }
+
+    /** The memory of {@code pe} that matches {@code local}, if that is in the heap and the peer's is mapped. */
+    public Optional<MemorySegment> translate(MemorySegment local, int pe) {
+        Location found = locate(local.address());
+        if (found == null || found.segment().isWindow()) {
+            return Optional.empty();
+        }
+        return found.segment().peer(pe).mapped().map(memory -> memory.asSlice(found.offset(), local.byteSize()));
+    }
+
+    @Override
+    public void close() {
+        // Last to first, since the first holds the directory.
+        List.copyOf(segments).reversed().forEach(this::remove);
+    }
+
+    private @Nullable Location locate(long address) {
+        for (Segment segment : segments) {
+            long before = 0;
+            for (MemorySegment part : segment.region().parts()) {
+                if (address >= part.address() && address - part.address() < part.byteSize()) {
+                    return new Location(segment, before + address - part.address());
+                }
+                before += part.byteSize();
+            }
+        }
+        return null;
+    }
+
+    private Segment add(LongFunction<Region> newRegion, KeyStore keys, Agreement agreement) {
+        long id = nextId++;
+        int slot = slots.nextClearBit(0);
+        if (slot >= KeyDirectory.SLOTS) {
+            throw new NoMemoryException(
+                    "the limit of " + KeyDirectory.SLOTS + " live windows and heap segments is reached; free a window");
+        }
+        Segment segment = null;
+        try {
+            String failure = null;
+            try {
+                segment = new Segment(newRegion.apply(id), slot, job, routes, keys);
+                segment.open();
+            } catch (ComponentException e) {
+                failure = e.getMessage();
+            }
+            boolean anyNamed = pass(agreement.vote(failure, segment != null && hasName(segment)));
+            Objects.requireNonNull(segment, "a PE without a segment voted no");
+            if (eager || anyNamed) {
+                pass(agreement.vote(fetchKeys(segment), false));
+                segment.region().backing().ifPresent(SharedSegment::removeName);
+            }
+        } catch (RuntimeException e) {
+            if (segment != null) {
+                segment.close();
+            }
+            throw e;
+        }
+        slots.set(slot);
+        segments.add(segment);
+        return segment;
+    }
+
+    private @Nullable String fetchKeys(Segment segment) {
+        try {
+            for (int pe = 0; pe < job.nPes(); pe++) {
+                if (eager || job.isNeighbour(pe)) {
+                    segment.peer(pe);
+                }
+            }
+            return null;
+        } catch (PeerLostException e) {
+            throw e;
+        } catch (ComponentException e) {
+            return e.getMessage();
+        }
+    }
+
+    private static boolean hasName(Segment segment) {
+        return segment.region().backing().filter(SharedSegment::hasName).isPresent();
+    }
+
+    private static boolean pass(Verdict verdict) {
+        if (verdict.failure() != null) {
+            throw new NoMemoryException(verdict.failure());
+        }
+        return verdict.flag();
+    }
+}

@@ -1,0 +1,16 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The segment table, key exchange and the allocator {@code bestfit}. */
+@NullMarked
+module io.jshmem.memheap {
+    requires transitive io.jshmem.framework;
+
+    exports io.jshmem.memheap to
+            io.jshmem.runtime;
+
+    opens io.jshmem.memheap.bestfit to
+            com.google.guice;
+
+    provides io.jshmem.spi.memheap.MemheapComponent with
+            io.jshmem.memheap.bestfit.BestFitComponent;
+}

@@ -1,0 +1,74 @@
+package io.jshmem;
+
+import io.jshmem.runtime.memory.Memory;
+
+/** What collectives ask of their buffers. */
+record BufferRules(Memory memory, int members) {
+    /** For broadcasts, reductions and scans, which may work in place. */
+    void requireAlike(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
+        requireUsable(method, dest, src);
+        if (dest.length != src.length) {
+            throw refuse(method, "dest has " + dest.length + " elements and src " + src.length + "; slice one to fit");
+        }
+        if (dest.span().overlaps(src.span()) && !dest.span().startsWith(src.span())) {
+            throw refuse(method, dest + " and " + src + " partly overlap; they must be the same or apart");
+        }
+    }
+
+    void requireApart(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
+        requireUsable(method, dest, src);
+        if (dest.span().overlaps(src.span())) {
+            throw refuse(method, dest + " and " + src + " overlap; it cannot work in place");
+        }
+    }
+
+    void requireEvenBlocks(SymmetricArray<?> dest, SymmetricArray<?> src) {
+        requireApart("allToAll", dest, src);
+        requireAlike("allToAll", dest, src);
+        if (src.length % members != 0) {
+            throw refuse("allToAll", src.length + " elements do not divide among " + members + " PEs");
+        }
+    }
+
+    void requireStrides(SymmetricArray<?> dest, SymmetricArray<?> src, long destStride, long sourceStride, long count) {
+        requireApart("allToAll", dest, src);
+        if (count < 0 || count > Long.MAX_VALUE / members) {
+            throw refuse("allToAll", "the count for each PE, " + count + ", is out of range");
+        }
+        Stride all = Stride.elements(destStride, sourceStride, count * members);
+        if (all.extent(destStride) > dest.length || all.extent(sourceStride) > src.length) {
+            throw refuse(
+                    "allToAll",
+                    "the strides span " + all.extent(destStride) + " elements of dest and " + all.extent(sourceStride)
+                            + " of src, which have " + dest.length + " and " + src.length);
+        }
+    }
+
+    void requireCounts(SymmetricArray<?> dest, SymmetricArray<?> src, long[] counts) {
+        requireApart("allToAllV", dest, src);
+        if (counts.length != members) {
+            throw refuse("allToAllV", "there are " + counts.length + " counts for " + members + " PEs");
+        }
+        long left = src.length;
+        for (int pe = 0; pe < members; left -= counts[pe++]) {
+            if (counts[pe] < 0 || counts[pe] > left) {
+                throw refuse(
+                        "allToAllV",
+                        "the count for PE " + pe + " is " + counts[pe] + ", and src has " + left + " elements left");
+            }
+        }
+    }
+
+    private void requireUsable(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
+        dest.requireSameJob(memory);
+        src.requireSameJob(memory);
+        dest.requireRemotelyWritable(method);
+        if (dest.type != src.type) {
+            throw refuse(method, dest + " and " + src + " differ in type");
+        }
+    }
+
+    private IllegalArgumentException refuse(String method, String problem) {
+        return new IllegalArgumentException("PE " + memory.job().myPe() + ": " + method + ": " + problem);
+    }
+}

@@ -1,0 +1,295 @@
+package io.jshmem;
+
+import io.jshmem.runtime.memory.Storage;
+import io.jshmem.runtime.rma.Stream;
+import io.jshmem.spi.spml.Blocks;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view of one PE's copy of an array; it costs nothing to make. The local side of a transfer is a Java array, a symmetric
+ * array or a segment, taken whole.
+ *
+ * <p>A put returns when its source may be reused, which can be before it has arrived. A get returns with its data, and
+ * acquires. The buffer of a non-blocking ({@code Nbi}) form is busy until {@code quiet}.
+ *
+ * @param <S> the symmetric array's type
+ * @param <A> the Java array of its elements
+ */
+public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
+        permits RemoteBytes, RemoteShorts, RemoteNumbers {
+    final SymmetricArray<S> array;
+    final int pe;
+
+    /** Null for the default context, which saves the hot path a load and a check. */
+    final @Nullable Stream stream;
+
+    RemoteArray(SymmetricArray<S> array, int pe, @Nullable Stream stream) {
+        this.array = array;
+        this.pe = pe;
+        this.stream = stream;
+    }
+
+    abstract MemorySegment wrap(A javaArray);
+
+    /** The number of elements on that PE; only a window's differs from ours. */
+    public final long length() {
+        return array.lengthAt(reading("length", 0, 0).key());
+    }
+
+    /** That PE's copy, if loads and stores reach it. It dies with the array. This is {@code shmem_ptr}. */
+    public final Optional<MemorySegment> mapped() {
+        Target whole = reading("mapped", 0, 0);
+        Storage storage = array.storage;
+        long bytes = length() * array.type.width();
+        Optional<MemorySegment> memory = storage.segment().isWindow() || bytes == 0
+                ? whole.key().mapped().map(region -> region.asSlice(whole.offset(), bytes))
+                : storage.memory().table().translate(array.local, pe);
+        return memory.map(storage::lend).map(lent -> storage.region().writable() ? lent : lent.asReadOnly());
+    }
+
+    /** Writes {@code src} from index {@code i} on. */
+    public final void put(long i, A src) {
+        send(i, wrap(src), false);
+    }
+
+    /** Writes {@code count} elements of {@code src}, starting at its index {@code from}, from index {@code i} on. */
+    public final void put(long i, A src, int from, int count) {
+        send(i, LocalSide.range(wrap(src), from, count, array), false);
+    }
+
+    /** Writes this PE's copy of {@code src} from index {@code i} on. */
+    public final void put(long i, S src) {
+        send(i, src, false);
+    }
+
+    /** Writes {@code src} from index {@code i} on. */
+    public final void put(long i, MemorySegment src) {
+        send(i, src, false);
+    }
+
+    /** Starts a put. */
+    public final void putNbi(long i, A src) {
+        send(i, wrap(src), true);
+    }
+
+    /** Starts a put. */
+    public final void putNbi(long i, S src) {
+        send(i, src, true);
+    }
+
+    /** Starts a put. */
+    public final void putNbi(long i, MemorySegment src) {
+        send(i, src, true);
+    }
+
+    /** Fills {@code dst} from index {@code i} on. */
+    public final void get(long i, A dst) {
+        fetch(i, wrap(dst), false);
+    }
+
+    /** Fills {@code count} elements of {@code dst}, starting at its index {@code from}, from index {@code i} on. */
+    public final void get(long i, A dst, int from, int count) {
+        fetch(i, LocalSide.range(wrap(dst), from, count, array), false);
+    }
+
+    /** Fills this PE's copy of {@code dst} from index {@code i} on. */
+    public final void get(long i, S dst) {
+        fetch(i, dst, false);
+    }
+
+    /** Fills {@code dst} from index {@code i} on. */
+    public final void get(long i, MemorySegment dst) {
+        fetch(i, dst, false);
+    }
+
+    /** Starts a get. */
+    public final void getNbi(long i, A dst) {
+        fetch(i, wrap(dst), true);
+    }
+
+    /** Starts a get. */
+    public final void getNbi(long i, S dst) {
+        fetch(i, dst, true);
+    }
+
+    /** Starts a get. */
+    public final void getNbi(long i, MemorySegment dst) {
+        fetch(i, dst, true);
+    }
+
+    /** Writes blocks of {@code src}, the first at index {@code i}. */
+    public final void putStrided(long i, A src, Stride s) {
+        putStrided(i, wrap(src), s);
+    }
+
+    /** Writes blocks of {@code src}, the first at index {@code i}. */
+    public final void putStrided(long i, S src, Stride s) {
+        putStrided(i, LocalSide.toRead(src, array), s);
+    }
+
+    /** Writes blocks of {@code src}, the first at index {@code i}. */
+    public final void putStrided(long i, MemorySegment src, Stride s) {
+        Target to = writing("putStrided", i, s.extent(s.destStride()));
+        LocalSide.requireLength(s.extent(s.sourceStride()), LocalSide.lengthOf(src, array), array);
+        if (s.extent(s.destStride()) > 0) {
+            to.channel().putStrided(to.key(), to.offset(), src, blocks(s.destStride(), s.sourceStride(), s));
+        }
+    }
+
+    /** Reads blocks into {@code dst}, the first from index {@code i}. */
+    public final void getStrided(long i, A dst, Stride s) {
+        getStrided(i, wrap(dst), s);
+    }
+
+    /** Reads blocks into {@code dst}, the first from index {@code i}. */
+    public final void getStrided(long i, S dst, Stride s) {
+        LocalSide.write(dst, array, whole -> getStrided(i, whole, s));
+    }
+
+    /** Reads blocks into {@code dst}, the first from index {@code i}. */
+    public final void getStrided(long i, MemorySegment dst, Stride s) {
+        Target from = reading("getStrided", i, s.extent(s.sourceStride()));
+        LocalSide.requireLength(s.extent(s.destStride()), LocalSide.roomIn(dst, array), array);
+        if (s.extent(s.sourceStride()) > 0) {
+            from.channel().getStrided(from.key(), from.offset(), dst, blocks(s.sourceStride(), s.destStride(), s));
+        }
+    }
+
+    /** Puts, and signals once the data is there. An empty {@code src} still signals. */
+    public final void putSignal(long i, A src, Signal s) {
+        putSignal(i, wrap(src), s);
+    }
+
+    /** Puts, and signals once the data is there. An empty {@code src} still signals. */
+    public final void putSignal(long i, S src, Signal s) {
+        putSignal(i, LocalSide.toRead(src, array), s);
+    }
+
+    /** Puts, and signals once the data is there. An empty {@code src} still signals. */
+    public final void putSignal(long i, MemorySegment src, Signal s) {
+        Target to = writing("putSignal", i, LocalSide.lengthOf(src, array));
+        s.array.requireSameJob(array.storage.memory());
+        Target flag = Target.toWrite(s.array, pe, stream, "a signal", s.index, 1);
+        if (s.array.storage.equals(array.storage)
+                && Math.max(to.offset(), flag.offset())
+                        < Math.min(to.offset() + src.byteSize(), flag.offset() + Long.BYTES)) {
+            throw new IllegalArgumentException("PE " + array.myPe() + ": the signal's element lies within the data");
+        }
+        requireApart(to, src);
+        to.channel().putSignal(to.key(), to.offset(), src, flag.key(), flag.offset(), s.op, s.value);
+    }
+
+    /** Starts a put with a signal. */
+    public final void putSignalNbi(long i, A src, Signal s) {
+        putSignal(i, src, s);
+    }
+
+    /** Starts a put with a signal. */
+    public final void putSignalNbi(long i, S src, Signal s) {
+        putSignal(i, src, s);
+    }
+
+    /** Starts a put with a signal. */
+    public final void putSignalNbi(long i, MemorySegment src, Signal s) {
+        putSignal(i, src, s);
+    }
+
+    /** The peer's segment if element {@code i} can be loaded and stored there; null sends a call the slow way. */
+    final @Nullable MemorySegment direct(long i) {
+        return within(array.storage.mapped, i);
+    }
+
+    final @Nullable MemorySegment within(@Nullable MemorySegment[] table, long i) {
+        return i >= 0 && i < array.length && pe < table.length && (stream == null || stream.isOpen())
+                ? table[pe]
+                : null;
+    }
+
+    final Target reading(String operation, long i, long count) {
+        return Target.toRead(array, pe, stream, operation, i, count);
+    }
+
+    final Target writing(String operation, long i, long count) {
+        return Target.toWrite(array, pe, stream, operation, i, count);
+    }
+
+    private void send(long i, SymmetricArray<?> src, boolean later) {
+        src.requireSameJob(array.storage.memory());
+        if (src.storage.plainReads) {
+            send(i, src.local, later);
+        } else {
+            var _ = writing("put", i, src.length);
+            src.span()
+                    .forEachPiece(0, src.byteSize(), (piece, done) -> send(i + done / src.type.width(), piece, later));
+        }
+    }
+
+    private void fetch(long i, SymmetricArray<?> dst, boolean later) {
+        dst.requireSameJob(array.storage.memory());
+        dst.requireLocallyWritable();
+        if (dst.storage.plainReads) {
+            fetch(i, dst.local, later);
+        } else {
+            var _ = reading("get", i, dst.length);
+            dst.span()
+                    .forEachPiece(0, dst.byteSize(), (piece, done) -> fetch(i + done / dst.type.width(), piece, later));
+        }
+    }
+
+    private void send(long i, MemorySegment src, boolean later) {
+        long count = LocalSide.lengthOf(src, array);
+        MemorySegment memory = direct(i);
+        if (memory != null && count <= array.length - i && pe != array.myPe()) {
+            MemorySegment.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
+            return;
+        }
+        Target to = writing("put", i, count);
+        requireApart(to, src);
+        if (count > 0 && later) {
+            to.channel().putNbi(to.key(), to.offset(), src);
+        } else if (count > 0) {
+            to.channel().put(to.key(), to.offset(), src);
+        }
+    }
+
+    private void fetch(long i, MemorySegment dst, boolean later) {
+        long count = LocalSide.roomIn(dst, array);
+        MemorySegment memory = direct(i);
+        if (memory != null && count <= array.length - i && pe != array.myPe()) {
+            MemorySegment.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
+            VarHandle.acquireFence();
+            return;
+        }
+        Target from = reading("get", i, count);
+        requireApart(from, dst);
+        if (count > 0 && later) {
+            from.channel().getNbi(from.key(), from.offset(), dst);
+        } else if (count > 0) {
+            from.channel().get(from.key(), from.offset(), dst);
+        }
+    }
+
+    /** Only this PE's own copy can overlap a local buffer. */
+    final void requireApart(Target target, MemorySegment buffer) {
+        if (pe != array.myPe() || !buffer.isNative()) {
+            return;
+        }
+        array.storage.region().forEachPiece(target.offset(), buffer.byteSize(), (piece, done) -> {
+            if (piece.address() != buffer.address() + done
+                    && piece.asOverlappingSlice(buffer).isPresent()) {
+                throw new IllegalArgumentException(
+                        "PE " + pe + ": the local buffer partly overlaps the range of " + array + "; copy it first");
+            }
+        });
+    }
+
+    private Blocks blocks(long remoteStride, long localStride, Stride s) {
+        long width = array.type.width();
+        return s.blocks() == 1 || (remoteStride == s.blockLength() && localStride == s.blockLength())
+                ? new Blocks(0, 0, s.blockLength() * s.blocks() * width, 1)
+                : new Blocks(remoteStride * width, localStride * width, s.blockLength() * width, s.blocks());
+    }
+}

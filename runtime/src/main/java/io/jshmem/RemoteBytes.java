@@ -1,0 +1,38 @@
+package io.jshmem;
+
+import io.jshmem.runtime.rma.Stream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's copy of a {@link SymmetricBytes}. */
+public final class RemoteBytes extends RemoteArray<SymmetricBytes, byte[]> {
+    private static final VarHandle ELEMENT = ValueLayout.JAVA_BYTE.varHandle();
+
+    RemoteBytes(SymmetricBytes array, int pe, @Nullable Stream stream) {
+        super(array, pe, stream);
+    }
+
+    /** Reads one element. */
+    public byte get(long i) {
+        MemorySegment m = direct(i);
+        return m != null ? (byte) ELEMENT.getAcquire(m, at(i)) : (byte) Target.load(array, pe, stream, i);
+    }
+
+    /** Writes one element. */
+    public void put(long i, byte v) {
+        MemorySegment m = direct(i);
+        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        else Target.store(array, pe, stream, i, v);
+    }
+
+    @Override
+    MemorySegment wrap(byte[] javaArray) {
+        return MemorySegment.ofArray(javaArray);
+    }
+
+    private long at(long i) {
+        return array.offset + i * Byte.BYTES;
+    }
+}

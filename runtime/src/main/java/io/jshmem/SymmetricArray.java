@@ -1,0 +1,227 @@
+package io.jshmem;
+
+import io.jshmem.memheap.PeerKey;
+import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.memory.Memory;
+import io.jshmem.runtime.memory.Span;
+import io.jshmem.runtime.memory.Storage;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * An array of which every PE has a copy. Its own methods work on this PE's copy, as plain memory; {@code on(pe)} reaches
+ * another's.
+ *
+ * @param <S> the array's own type
+ */
+public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
+        permits SymmetricBytes, SymmetricShorts, SymmetricIntegers, SymmetricFloats, SymmetricDoubles {
+    final Storage storage;
+    final Element type;
+    final long offset;
+    final long length;
+
+    /** This PE's copy, if the storage is in one piece. */
+    final MemorySegment local;
+
+    private final Shape shape;
+
+    SymmetricArray(Shape shape) {
+        this.shape = shape;
+        storage = shape.storage();
+        type = shape.type();
+        offset = shape.offset();
+        length = shape.length();
+        local = storage.plainReads && length > 0 ? storage.region().slice(offset, byteSize()) : MemorySegment.NULL;
+    }
+
+    abstract S withShape(Shape other);
+
+    /** The number of elements on this PE. */
+    public final long length() {
+        storage.requireLive();
+        return length;
+    }
+
+    /**
+     * This PE's copy, for the Vector API and native code. It dies with the array. On a window of several parts this
+     * throws IllegalStateException.
+     */
+    public final MemorySegment segment() {
+        storage.requireLive();
+        if (!storage.plainReads) {
+            throw new IllegalStateException(
+                    "PE " + myPe() + ": " + this + " lies in several parts, so it has no one segment");
+        }
+        return storage.lend(local);
+    }
+
+    /** A view of {@code length} elements from index {@code from} on, on every PE. Making one is local. */
+    public final S slice(long from, long length) {
+        storage.requireLive();
+        requireRange("slice", myPe(), from, length, this.length);
+        return withShape(new Shape(storage, type, offset + from * type.width(), length, true, shape.alignment()));
+    }
+
+    /**
+     * Collective. Returns an array of the new length that starts with this one's elements, and is zero beyond them. This
+     * one ends, unless the call throws.
+     */
+    public final S resize(long length) {
+        Memory memory = storage.memory();
+        Storage resized = memory.resize(
+                () -> "resize(" + length + ") of " + this,
+                () -> requireOwner("resize"),
+                storage,
+                type,
+                length,
+                shape.alignment());
+        return withShape(Shape.whole(resized, type, shape.alignment()));
+    }
+
+    /** Collective. Completes all operations, and ends this array with its slices, views and segments. */
+    public final void free() {
+        storage.memory().free(() -> "free() of " + this, () -> requireOwner("free"), storage);
+    }
+
+    /** Names the array as messages do: its type, its allocation's number and its range, as in {@code Longs#3[0..8)}. */
+    @Override
+    public final String toString() {
+        long from = (offset - storage.offset()) / type.width();
+        return type.plural() + "#" + storage.id() + "[" + from + ".." + (from + length) + ")";
+    }
+
+    final int myPe() {
+        return storage.memory().job().myPe();
+    }
+
+    final long byteSize() {
+        return length * type.width();
+    }
+
+    final Span span() {
+        return new Span(storage, type, offset, byteSize());
+    }
+
+    /** Freeing empties the table, so one comparison checks both the PE and the array's life. */
+    final int checkedPe(int pe) {
+        if (pe < 0 || pe >= storage.mapped.length) {
+            storage.requireLive();
+            throw new IndexOutOfBoundsException("PE " + myPe() + ": " + this + " is on no PE " + pe + "; the job has "
+                    + storage.memory().job().nPes());
+        }
+        return pe;
+    }
+
+    final int checkedPe(int pe, Context context) {
+        if (!context.stream.owner().equals(storage.memory().streams())) {
+            throw new IllegalArgumentException("PE " + myPe() + ": the context belongs to another PE or job");
+        }
+        return checkedPe(context.worldPe(pe));
+    }
+
+    /** In the form that the JIT knows as a range check, and can lift out of a loop. */
+    final long checkedIndex(long i) {
+        try {
+            return Objects.checkIndex(i, length);
+        } catch (IndexOutOfBoundsException e) {
+            throw outOfBounds("access", myPe(), i, 1, length);
+        }
+    }
+
+    /** A window's length is its owner's; a slice of one is cut to what the owner has. */
+    final long lengthAt(PeerKey peer) {
+        if (!storage.segment().isWindow()) {
+            return length;
+        }
+        Shape.requireGrain(storage, peer.pe(), peer.grain(), type);
+        long there = Math.max(0, peer.byteSize() - offset) / type.width();
+        return shape.isSlice() ? Math.min(there, length) : there;
+    }
+
+    final void requireRange(String operation, int pe, long from, long count, long limit) {
+        if (from < 0 || count < 0 || count > limit - from) {
+            throw outOfBounds(operation, pe, from, count, limit);
+        }
+    }
+
+    final void requireSameJob(Memory memory) {
+        if (!storage.memory().equals(memory)) {
+            throw new IllegalArgumentException(
+                    "PE " + memory.job().myPe() + ": " + this + " belongs to another PE or job");
+        }
+        storage.requireLive();
+    }
+
+    final void requireRemotelyWritable(String operation) {
+        if (!storage.region().writable()) {
+            throw new ReadOnlyWindowException("PE " + myPe() + ": " + operation + " would write to " + this
+                    + ", a view of a READ_ONLY window. Expose it with READ_WRITE.");
+        }
+    }
+
+    final void requireLocallyWritable() {
+        storage.requireLive();
+        if (!storage.isLocallyWritable()) {
+            throw new ReadOnlyWindowException("PE " + myPe() + ": " + this + " is a view of read-only memory");
+        }
+    }
+
+    final long loadSlowly(long i) {
+        storage.requireLive();
+        return span().load(checkedIndex(i) * type.width());
+    }
+
+    final void storeSlowly(long i, long bits) {
+        requireLocallyWritable();
+        span().store(checkedIndex(i) * type.width(), bits);
+    }
+
+    final void fillBits(long bits) {
+        requireLocallyWritable();
+        span().forEachPiece(0, byteSize(), (piece, _) -> {
+            if (bits == 0 || type.width() == 1) {
+                piece.fill((byte) bits);
+                return;
+            }
+            type.store(piece, 0, bits);
+            for (long done = type.width(); done < piece.byteSize(); done *= 2) {
+                MemorySegment.copy(piece, 0, piece, done, Math.min(done, piece.byteSize() - done));
+            }
+        });
+    }
+
+    final void copyIn(long i, MemorySegment source) {
+        requireLocallyWritable();
+        requireRange("copyFrom", myPe(), i, source.byteSize() / type.width(), length);
+        span().write(i * type.width(), source);
+    }
+
+    final void copyOut(long i, MemorySegment destination) {
+        storage.requireLive();
+        requireRange("copyTo", myPe(), i, destination.byteSize() / type.width(), length);
+        span().read(i * type.width(), destination);
+    }
+
+    final int lengthAsJavaArray() {
+        if (length() > Integer.MAX_VALUE - Long.BYTES) {
+            throw new IllegalStateException(
+                    "PE " + myPe() + ": " + this + " is too long for a Java array; take slices");
+        }
+        return (int) length;
+    }
+
+    private IndexOutOfBoundsException outOfBounds(String operation, int pe, long from, long count, long limit) {
+        String what = count == 1 ? "index " + from : count + " elements from index " + from;
+        return new IndexOutOfBoundsException("PE " + myPe() + ": " + operation + " of " + what
+                + " is out of bounds for " + this + ", whose length on PE " + pe + " is " + limit);
+    }
+
+    private void requireOwner(String operation) {
+        storage.requireLive();
+        if (shape.isSlice() || storage.segment().isWindow()) {
+            throw new IllegalStateException("PE " + myPe() + ": cannot " + operation + " " + this + ", which is "
+                    + (shape.isSlice() ? "a slice; use the whole array" : "a window's view; free the window"));
+        }
+    }
+}

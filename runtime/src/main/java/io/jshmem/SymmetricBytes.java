@@ -1,0 +1,60 @@
+package io.jshmem;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
+
+/** A symmetric array of bytes. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
+public final class SymmetricBytes extends SymmetricArray<SymmetricBytes> {
+    SymmetricBytes(Shape shape) {
+        super(shape);
+    }
+
+    /** The copy on PE {@code pe}, through the default context. */
+    public RemoteBytes on(int pe) {
+        return new RemoteBytes(this, checkedPe(pe), null);
+    }
+
+    /** The copy on member {@code pe} of the context's team, through that context. */
+    public RemoteBytes on(int pe, Context c) {
+        return new RemoteBytes(this, checkedPe(pe, c), c.stream);
+    }
+
+    /** Reads a local element. */
+    public byte get(long i) {
+        return storage.plainReads ? local.getAtIndex(JAVA_BYTE, checkedIndex(i)) : (byte) loadSlowly(i);
+    }
+
+    /** Writes a local element. */
+    public void set(long i, byte v) {
+        if (storage.plainWrites) local.setAtIndex(JAVA_BYTE, checkedIndex(i), v);
+        else storeSlowly(i, v);
+    }
+
+    /** Sets every local element. */
+    public void fill(byte v) {
+        fillBits(v);
+    }
+
+    /** Copies all of {@code src} to the local elements from {@code i} on. */
+    public void copyFrom(long i, byte[] src) {
+        copyIn(i, MemorySegment.ofArray(src));
+    }
+
+    /** Fills {@code dst} with the local elements from {@code i} on. */
+    public void copyTo(long i, byte[] dst) {
+        copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** A copy of the local elements. */
+    public byte[] toArray() {
+        byte[] copy = new byte[lengthAsJavaArray()];
+        copyTo(0, copy);
+        return copy;
+    }
+
+    @Override
+    SymmetricBytes withShape(Shape other) {
+        return new SymmetricBytes(other);
+    }
+}

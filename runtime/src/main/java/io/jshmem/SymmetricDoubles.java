@@ -1,0 +1,62 @@
+package io.jshmem;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.lang.foreign.MemorySegment;
+
+/** A symmetric array of doubles. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
+public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
+    SymmetricDoubles(Shape shape) {
+        super(shape);
+    }
+
+    /** The copy on PE {@code pe}, through the default context. */
+    public RemoteDoubles on(int pe) {
+        return new RemoteDoubles(this, checkedPe(pe), null);
+    }
+
+    /** The copy on member {@code pe} of the context's team, through that context. */
+    public RemoteDoubles on(int pe, Context c) {
+        return new RemoteDoubles(this, checkedPe(pe, c), c.stream);
+    }
+
+    /** Reads a local element. */
+    public double get(long i) {
+        return storage.plainReads
+                ? local.getAtIndex(JAVA_DOUBLE, checkedIndex(i))
+                : Double.longBitsToDouble(loadSlowly(i));
+    }
+
+    /** Writes a local element. */
+    public void set(long i, double v) {
+        if (storage.plainWrites) local.setAtIndex(JAVA_DOUBLE, checkedIndex(i), v);
+        else storeSlowly(i, Double.doubleToRawLongBits(v));
+    }
+
+    /** Sets every local element. */
+    public void fill(double v) {
+        fillBits(Double.doubleToRawLongBits(v));
+    }
+
+    /** Copies all of {@code src} to the local elements from {@code i} on. */
+    public void copyFrom(long i, double[] src) {
+        copyIn(i, MemorySegment.ofArray(src));
+    }
+
+    /** Fills {@code dst} with the local elements from {@code i} on. */
+    public void copyTo(long i, double[] dst) {
+        copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** A copy of the local elements. */
+    public double[] toArray() {
+        double[] copy = new double[lengthAsJavaArray()];
+        copyTo(0, copy);
+        return copy;
+    }
+
+    @Override
+    SymmetricDoubles withShape(Shape other) {
+        return new SymmetricDoubles(other);
+    }
+}

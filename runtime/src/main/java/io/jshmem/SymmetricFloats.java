@@ -1,0 +1,62 @@
+package io.jshmem;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import java.lang.foreign.MemorySegment;
+
+/** A symmetric array of floats. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
+public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
+    SymmetricFloats(Shape shape) {
+        super(shape);
+    }
+
+    /** The copy on PE {@code pe}, through the default context. */
+    public RemoteFloats on(int pe) {
+        return new RemoteFloats(this, checkedPe(pe), null);
+    }
+
+    /** The copy on member {@code pe} of the context's team, through that context. */
+    public RemoteFloats on(int pe, Context c) {
+        return new RemoteFloats(this, checkedPe(pe, c), c.stream);
+    }
+
+    /** Reads a local element. */
+    public float get(long i) {
+        return storage.plainReads
+                ? local.getAtIndex(JAVA_FLOAT, checkedIndex(i))
+                : Float.intBitsToFloat((int) loadSlowly(i));
+    }
+
+    /** Writes a local element. */
+    public void set(long i, float v) {
+        if (storage.plainWrites) local.setAtIndex(JAVA_FLOAT, checkedIndex(i), v);
+        else storeSlowly(i, Float.floatToRawIntBits(v));
+    }
+
+    /** Sets every local element. */
+    public void fill(float v) {
+        fillBits(Float.floatToRawIntBits(v));
+    }
+
+    /** Copies all of {@code src} to the local elements from {@code i} on. */
+    public void copyFrom(long i, float[] src) {
+        copyIn(i, MemorySegment.ofArray(src));
+    }
+
+    /** Fills {@code dst} with the local elements from {@code i} on. */
+    public void copyTo(long i, float[] dst) {
+        copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** A copy of the local elements. */
+    public float[] toArray() {
+        float[] copy = new float[lengthAsJavaArray()];
+        copyTo(0, copy);
+        return copy;
+    }
+
+    @Override
+    SymmetricFloats withShape(Shape other) {
+        return new SymmetricFloats(other);
+    }
+}

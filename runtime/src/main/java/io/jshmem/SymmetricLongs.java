@@ -1,0 +1,77 @@
+package io.jshmem;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.OptionalLong;
+
+/** A symmetric array of longs. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
+public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long[]> {
+    SymmetricLongs(Shape shape) {
+        super(shape);
+    }
+
+    /** The copy on PE {@code pe}, through the default context. */
+    public RemoteLongs on(int pe) {
+        return new RemoteLongs(this, checkedPe(pe), null);
+    }
+
+    /** The copy on member {@code pe} of the context's team, through that context. */
+    public RemoteLongs on(int pe, Context c) {
+        return new RemoteLongs(this, checkedPe(pe, c), c.stream);
+    }
+
+    /** Reads a local element. */
+    public long get(long i) {
+        return storage.plainReads ? local.getAtIndex(JAVA_LONG, checkedIndex(i)) : loadSlowly(i);
+    }
+
+    /** Writes a local element. */
+    public void set(long i, long v) {
+        if (storage.plainWrites) local.setAtIndex(JAVA_LONG, checkedIndex(i), v);
+        else storeSlowly(i, v);
+    }
+
+    /** Sets every local element. */
+    public void fill(long v) {
+        fillBits(v);
+    }
+
+    /** Copies all of {@code src} to the local elements from {@code i} on. */
+    public void copyFrom(long i, long[] src) {
+        copyIn(i, MemorySegment.ofArray(src));
+    }
+
+    /** Fills {@code dst} with the local elements from {@code i} on. */
+    public void copyTo(long i, long[] dst) {
+        copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** A copy of the local elements. */
+    public long[] toArray() {
+        long[] copy = new long[lengthAsJavaArray()];
+        copyTo(0, copy);
+        return copy;
+    }
+
+    /** Waits until element {@code i} compares so with {@code v}, and returns the value that did. */
+    public long waitUntil(long i, Cmp c, long v) {
+        return awaitValue(i, c, v);
+    }
+
+    /** As {@link #waitUntil(long, Cmp, long)}, but empty if {@code timeout} passes first. */
+    public OptionalLong waitUntil(long i, Cmp c, long v, Duration timeout) {
+        return awaitValue(i, c, v, timeout);
+    }
+
+    @Override
+    long[] widen(long[] comparands) {
+        return comparands;
+    }
+
+    @Override
+    SymmetricLongs withShape(Shape other) {
+        return new SymmetricLongs(other);
+    }
+}

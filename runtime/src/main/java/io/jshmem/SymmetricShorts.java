@@ -1,0 +1,60 @@
+package io.jshmem;
+
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.lang.foreign.MemorySegment;
+
+/** A symmetric array of shorts. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
+public final class SymmetricShorts extends SymmetricArray<SymmetricShorts> {
+    SymmetricShorts(Shape shape) {
+        super(shape);
+    }
+
+    /** The copy on PE {@code pe}, through the default context. */
+    public RemoteShorts on(int pe) {
+        return new RemoteShorts(this, checkedPe(pe), null);
+    }
+
+    /** The copy on member {@code pe} of the context's team, through that context. */
+    public RemoteShorts on(int pe, Context c) {
+        return new RemoteShorts(this, checkedPe(pe, c), c.stream);
+    }
+
+    /** Reads a local element. */
+    public short get(long i) {
+        return storage.plainReads ? local.getAtIndex(JAVA_SHORT, checkedIndex(i)) : (short) loadSlowly(i);
+    }
+
+    /** Writes a local element. */
+    public void set(long i, short v) {
+        if (storage.plainWrites) local.setAtIndex(JAVA_SHORT, checkedIndex(i), v);
+        else storeSlowly(i, v);
+    }
+
+    /** Sets every local element. */
+    public void fill(short v) {
+        fillBits(v);
+    }
+
+    /** Copies all of {@code src} to the local elements from {@code i} on. */
+    public void copyFrom(long i, short[] src) {
+        copyIn(i, MemorySegment.ofArray(src));
+    }
+
+    /** Fills {@code dst} with the local elements from {@code i} on. */
+    public void copyTo(long i, short[] dst) {
+        copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** A copy of the local elements. */
+    public short[] toArray() {
+        short[] copy = new short[lengthAsJavaArray()];
+        copyTo(0, copy);
+        return copy;
+    }
+
+    @Override
+    SymmetricShorts withShape(Shape other) {
+        return new SymmetricShorts(other);
+    }
+}

@@ -1,0 +1,101 @@
+package io.jshmem;
+
+import io.jshmem.memheap.PeerKey;
+import io.jshmem.runtime.rma.Stream;
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.Channel;
+import java.lang.foreign.MemorySegment;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked range of one PE's copy of an array, for every operation that is no plain load or store. The static methods are
+ * the scalar operations' slow path; they take a view's fields, since a view that is passed on must be allocated.
+ *
+ * @param offset in bytes, within the key's region
+ */
+record Target(Stream stream, Channel channel, PeerKey key, long offset) {
+    static Target toRead(
+            SymmetricArray<?> array, int pe, @Nullable Stream given, String operation, long i, long count) {
+        array.storage.requireLive();
+        Stream stream = given != null ? given : array.storage.memory().streams().defaultStream();
+        Channel channel = stream.channel();
+        PeerKey key = array.storage.peer(pe);
+        array.requireRange(operation, pe, i, count, array.lengthAt(key));
+        // An empty slice may start beyond the end of a shorter peer's window.
+        return new Target(stream, channel, key, Math.min(array.offset + i * array.type.width(), key.byteSize()));
+    }
+
+    static Target toWrite(
+            SymmetricArray<?> array, int pe, @Nullable Stream given, String operation, long i, long count) {
+        Target target = toRead(array, pe, given, operation, i, count);
+        array.requireRemotelyWritable(operation);
+        return target;
+    }
+
+    static long load(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i) {
+        Target from = toRead(array, pe, stream, "get", i, 1);
+        MemorySegment element = oneElement(array);
+        from.channel.get(from.key, from.offset, element);
+        return array.type.load(element, 0);
+    }
+
+    static void store(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits) {
+        Target to = toWrite(array, pe, stream, "put", i, 1);
+        MemorySegment element = oneElement(array);
+        array.type.store(element, 0, bits);
+        to.channel.put(to.key, to.offset, element);
+    }
+
+    static long atomic(
+            SymmetricArray<?> array,
+            int pe,
+            @Nullable Stream stream,
+            long i,
+            AtomicOp op,
+            long operand,
+            long comparand) {
+        Target at = toUpdate(array, pe, stream, i, op);
+        return at.channel.atomic(at.key, at.offset, op, array.type.width(), operand, comparand);
+    }
+
+    static void post(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op, long operand) {
+        Target at = toUpdate(array, pe, stream, i, op);
+        at.channel.post(at.key, at.offset, op, array.type.width(), operand);
+    }
+
+    /** No transport has a floating-point add among its word atomics, so it goes as an accumulate. */
+    static long addFloating(
+            SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits, boolean fetch) {
+        Target at = toUpdate(array, pe, stream, i, AtomicOp.ADD);
+        MemorySegment element = oneElement(array);
+        array.type.store(element, 0, bits);
+        at.channel.accumulate(
+                at.key, at.offset, array.type.arithmetic(), AccumulateOp.SUM, element, fetch ? element : null);
+        return array.type.load(element, 0);
+    }
+
+    static <T> Pending<T> start(
+            RemoteArray<?, ?> view, long i, AtomicOp op, long operand, long comparand, LongFunction<T> decode) {
+        SymmetricArray<?> array = view.array;
+        Target at = toUpdate(array, view.pe, view.stream, i, op);
+        Pending<T> pending = new Pending<>(at.stream, decode);
+        if (op == AtomicOp.ADD && array.type.arithmetic().isFloating()) {
+            pending.complete(addFloating(array, view.pe, view.stream, i, operand, true));
+        } else {
+            at.channel.atomicNbi(at.key, at.offset, op, array.type.width(), operand, comparand, pending::complete);
+        }
+        return pending;
+    }
+
+    private static Target toUpdate(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op) {
+        return op == AtomicOp.READ
+                ? toRead(array, pe, stream, "an atomic read", i, 1)
+                : toWrite(array, pe, stream, "an atomic update", i, 1);
+    }
+
+    private static MemorySegment oneElement(SymmetricArray<?> array) {
+        return MemorySegment.ofArray(new long[1]).asSlice(0, array.type.width());
+    }
+}

@@ -1,0 +1,61 @@
+package io.jshmem.runtime.bootstrap;
+
+import io.jshmem.spi.bootstrap.Bootstrap;
+import io.jshmem.spi.bootstrap.JobListener;
+import java.util.Optional;
+
+/** A bootstrap whose PEs all live in this JVM. */
+abstract class InProcessBootstrap implements Bootstrap {
+    private final Meeting meeting;
+    private final int rank;
+
+    InProcessBootstrap(Seat seat) {
+        meeting = seat.meeting();
+        rank = seat.rank();
+    }
+
+    @Override
+    public int rank() {
+        return rank;
+    }
+
+    @Override
+    public int size() {
+        return meeting.size();
+    }
+
+    @Override
+    public void publish(String key, byte[] value) {
+        meeting.publish(rank, key, value);
+    }
+
+    @Override
+    public void fence() {
+        meeting.fence();
+    }
+
+    @Override
+    public byte[] lookup(int pe, String key) {
+        return meeting.lookup(pe, key);
+    }
+
+    @Override
+    public void abort(int status) {
+        meeting.exit(rank, status);
+    }
+
+    @Override
+    public void fail(Throwable cause) {
+        meeting.fail(rank, cause);
+    }
+
+    @Override
+    public void listen(JobListener listener) {
+        meeting.listen(rank, listener);
+    }
+
+    @Override
+    public void stalled(Optional<String> waitingFor) {
+        meeting.stalled(rank, waitingFor.isPresent());
+    }
+}

@@ -1,0 +1,69 @@
+package io.jshmem.runtime.bootstrap;
+
+import io.jshmem.spi.Component;
+import io.jshmem.spi.Probe;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.bootstrap.Bootstrap;
+import io.jshmem.spi.bootstrap.BootstrapComponent;
+import jakarta.inject.Inject;
+import java.util.List;
+import java.util.Map;
+
+/** A job of one PE, for a program that no launcher started. */
+public final class SingletonComponent implements BootstrapComponent {
+    /** What launchers set to the number of processes. Slurm's is that of a step, so a batch script itself is free. */
+    private static final List<String> SIZE_VARIABLES =
+            List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE");
+
+    /** For {@link java.util.ServiceLoader}. */
+    public SingletonComponent() {}
+
+    @Override
+    public String name() {
+        return "singleton";
+    }
+
+    @Override
+    public int interfaceVersion() {
+        return Component.INTERFACE_VERSION;
+    }
+
+    @Override
+    public Probe probe(Settings settings) {
+        boolean askedFor = settings.getString("bootstrap.select").equals(name());
+        return probe(askedFor ? Map.of() : System.getenv());
+    }
+
+    static Probe probe(Map<String, String> environment) {
+        for (String variable : SIZE_VARIABLES) {
+            if (!environment.getOrDefault(variable, "1").equals("1")) {
+                return underLauncher(variable, environment);
+            }
+        }
+        boolean sizeKnown = SIZE_VARIABLES.stream().anyMatch(environment::containsKey);
+        for (String variable : List.of("PMIX_RANK", "PMI_RANK", "PMI_ID")) {
+            if (!sizeKnown && environment.containsKey(variable)) {
+                return underLauncher(variable, environment);
+            }
+        }
+        return Probe.usable("a job of one PE");
+    }
+
+    private static Probe underLauncher(String variable, Map<String, String> environment) {
+        return Probe.unusable("a launcher started this process (" + variable + "=" + environment.get(variable)
+                + "), so it will not run alone. Use srun --mpi=pmix or srun --mpi=pmi2; mpirun needs libpmix."
+                + " For unrelated jobs of one PE each, set bootstrap = singleton.");
+    }
+
+    @Override
+    public Class<? extends Bootstrap> moduleClass() {
+        return Alone.class;
+    }
+
+    static final class Alone extends InProcessBootstrap {
+        @Inject
+        Alone() {
+            super(new Seat(new Meeting(1), 0));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.runtime.memory.Span;
+import io.jshmem.runtime.team.Ballot;
+import io.jshmem.runtime.team.Signature;
+import io.jshmem.runtime.team.TeamState;
+import io.jshmem.spi.spml.Blocks;
+import io.jshmem.spi.spml.Channel;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The collectives that only move data. Each member pulls into its own dest, so that is untouched until it has entered.
+ * The caller has entered the team and checked the arguments.
+ */
+public final class Exchanges {
+    private static final int STRIDED_BATCH = 4096;
+
+    private final TeamState team;
+    private final Mover mover;
+    private final int me;
+    private final int size;
+
+    public Exchanges(TeamState team, Channel channel) {
+        this.team = team;
+        mover = new Mover(team, channel);
+        me = team.members().myRank();
+        size = team.members().size();
+    }
+
+    public long broadcast(long signature, long bits, int root) {
+        team.agreeAndOffer(signature, me == root ? bits : 0);
+        return team.payload()[0];
+    }
+
+    public void broadcast(Span dest, Span src, int root) {
+        long signature = Signature.of("broadcast", Signature.of(dest), Signature.of(src), root);
+        if (src.length() <= Ballot.MOST_WORDS) {
+            broadcastInBallot(signature, dest, src, root);
+            return;
+        }
+        team.agree(signature);
+        if (mover.isAtTop() && !(me == root && dest.startsWith(src))) {
+            mover.pull(dest, 0, root, src, 0, src.byteSize());
+        }
+        mover.finishStep();
+        mover.spreadDown(dest, dest.byteSize());
+    }
+
+    /** Returns the total number of elements. */
+    public long collect(Span dest, Span src) {
+        long[] payload = team.payload();
+        payload[0] = src.byteSize();
+        payload[1] = dest.byteSize();
+        long signature = Signature.of("collect", Signature.startOf(dest), Signature.startOf(src), 0);
+        team.agree(signature, 2, (word, a, b) -> word == 0 ? a + b : Math.min(a, b));
+        long total = payload[0];
+        if (total > payload[1]) {
+            agreeThatItFits("collect", dest, total);
+        }
+        if (mover.isAtTop()) {
+            long[] sizes = team.offersOf(size, rank -> rank);
+            long at = 0;
+            for (int rank = 0; rank < size; at += sizes[rank++]) {
+                mover.pull(dest, at, rank, src, 0, sizes[rank]);
+            }
+        }
+        mover.finishStep();
+        mover.spreadDown(dest, total);
+        return total / src.type().width();
+    }
+
+    public void allToAll(Span dest, Span src) {
+        team.agree(Signature.of("allToAll", Signature.of(dest), Signature.of(src), 0));
+        long each = src.byteSize() / size;
+        for (int turn = 0; turn < size; turn++) {
+            int rank = staggered(turn);
+            mover.pull(dest, rank * each, rank, src, me * each, each);
+        }
+        mover.finishStep();
+    }
+
+    /** Strides count elements. */
+    public void allToAll(Span dest, Span src, long destStride, long sourceStride, long count) {
+        long shape = Signature.mix(Signature.mix(destStride, sourceStride), count);
+        team.agree(Signature.of("strided allToAll", Signature.startOf(dest), Signature.startOf(src), shape));
+        int width = src.type().width();
+        MemorySegment batch = MemorySegment.ofArray(new long[(int) Math.min(count, STRIDED_BATCH)]);
+        for (int turn = 0; turn < size; turn++) {
+            int rank = staggered(turn);
+            for (long done = 0; done < count; done += STRIDED_BATCH) {
+                Blocks blocks = new Blocks(sourceStride * width, width, width, Math.min(STRIDED_BATCH, count - done));
+                mover.readStrided(rank, src, (me * count + done) * sourceStride * width, batch, blocks);
+                for (long i = 0; i < blocks.count(); i++) {
+                    dest.store(
+                            (rank * count + done + i) * destStride * width,
+                            src.type().load(batch, i * width));
+                }
+            }
+        }
+        mover.finishStep();
+    }
+
+    /** Returns the counts received. */
+    public long[] allToAllV(Span dest, Span src, long[] counts) {
+        int width = src.type().width();
+        long[] starts = new long[size + 1];
+        for (int rank = 0; rank < size; rank++) {
+            starts[rank + 1] = starts[rank] + counts[rank] * width;
+        }
+        team.offerTable(starts);
+        team.agree(Signature.of("allToAllV", Signature.startOf(dest), Signature.startOf(src), 0));
+        long[] ranges = team.tableEntries(me);
+        long[] received = new long[size];
+        long[] landing = new long[size + 1];
+        for (int rank = 0; rank < size; rank++) {
+            long bytes = ranges[2 * rank + 1] - ranges[2 * rank];
+            received[rank] = bytes / width;
+            landing[rank + 1] = landing[rank] + bytes;
+        }
+        agreeThatItFits("allToAllV", dest, landing[size]);
+        for (int turn = 0; turn < size; turn++) {
+            int rank = staggered(turn);
+            mover.pull(dest, landing[rank], rank, src, ranges[2 * rank], received[rank] * width);
+        }
+        mover.finishStep();
+        return received;
+    }
+
+    private void broadcastInBallot(long signature, Span dest, Span src, int root) {
+        long[] payload = team.payload();
+        int count = (int) src.length();
+        long width = src.type().width();
+        for (int i = 0; i < count; i++) {
+            payload[i] = me == root ? src.load(i * width) : 0;
+        }
+        team.agree(signature, count, (_, a, b) -> a | b);
+        for (int i = 0; i < count; i++) {
+            dest.store(i * width, payload[i]);
+        }
+    }
+
+    /** Only now is it known how much arrives, so the arguments get a second agreement. */
+    private void agreeThatItFits(String method, Span dest, long bytes) {
+        if (bytes > dest.byteSize()) {
+            throw team.reject(
+                    new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " brings "
+                            + bytes / dest.type().width() + " elements, and dest holds " + dest.length()));
+        }
+        team.sync();
+    }
+
+    /** Members start at different peers, so that no PE serves all at once. */
+    private int staggered(int turn) {
+        return (me + 1 + turn) % size;
+    }
+}

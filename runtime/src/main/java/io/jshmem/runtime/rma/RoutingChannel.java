@@ -1,0 +1,262 @@
+package io.jshmem.runtime.rma;
+
+import io.jshmem.memheap.PeerKey;
+import io.jshmem.memheap.Routes;
+import io.jshmem.runtime.job.Failures;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.Blocks;
+import io.jshmem.spi.spml.Channel;
+import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spi.spml.RemoteKey;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ToLongBiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One channel over all paths: it sends each operation through mapped memory or through the peer's transport. */
+final class RoutingChannel implements Channel {
+    private static final AtomicLongFieldUpdater<RoutingChannel> ISSUED =
+            AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "issued");
+    private static final AtomicLongFieldUpdater<RoutingChannel> COMPLETED =
+            AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "completed");
+
+    /** Data and atomics may take different paths to one PE. */
+    private enum Path {
+        DATA,
+        ATOMICS
+    }
+
+    private final Streams streams;
+    private final Routes routes;
+    private final AtomicReferenceArray<@Nullable Channel> channels;
+
+    // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
+    private volatile long issued;
+    private volatile long completed;
+
+    /** The last operation to a PE that a second path also reaches, and that a transport's fence cannot hold back. */
+    private final AtomicLong lastOvertakable = new AtomicLong();
+
+    RoutingChannel(Streams streams) {
+        this.streams = streams;
+        routes = streams.routes();
+        channels = new AtomicReferenceArray<>(routes.transports().size());
+    }
+
+    /** Whether no transport has anything left to complete. */
+    boolean isIdle() {
+        return issued == completed;
+    }
+
+    @Override
+    public void put(RemoteKey key, long offset, MemorySegment source) {
+        start(key, Path.DATA, (channel, to) -> channel.put(to, offset, source));
+    }
+
+    @Override
+    public void putNbi(RemoteKey key, long offset, MemorySegment source) {
+        start(key, Path.DATA, (channel, to) -> channel.putNbi(to, offset, source));
+    }
+
+    @Override
+    public void putStrided(RemoteKey key, long offset, MemorySegment source, Blocks blocks) {
+        start(key, Path.DATA, (channel, to) -> channel.putStrided(to, offset, source, blocks));
+    }
+
+    @Override
+    public void get(RemoteKey key, long offset, MemorySegment destination) {
+        finish(key, Path.DATA, (channel, from) -> channel.get(from, offset, destination));
+    }
+
+    @Override
+    public void getNbi(RemoteKey key, long offset, MemorySegment destination) {
+        start(key, Path.DATA, (channel, from) -> channel.getNbi(from, offset, destination));
+    }
+
+    @Override
+    public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
+        finish(key, Path.DATA, (channel, from) -> channel.getStrided(from, offset, destination, blocks));
+    }
+
+    @Override
+    public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
+        return call(key, Path.ATOMICS, (channel, at) -> channel.atomic(at, offset, op, width, operand, comparand));
+    }
+
+    @Override
+    public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
+        start(key, Path.ATOMICS, (channel, at) -> channel.post(at, offset, op, width, operand));
+    }
+
+    @Override
+    public void atomicNbi(
+            RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand, LongConsumer result) {
+        start(key, Path.ATOMICS, (channel, at) -> channel.atomicNbi(at, offset, op, width, operand, comparand, result));
+    }
+
+    @Override
+    public void accumulate(
+            RemoteKey key,
+            long offset,
+            NumberType type,
+            AccumulateOp op,
+            MemorySegment values,
+            @Nullable MemorySegment old) {
+        start(key, Path.ATOMICS, (channel, at) -> channel.accumulate(at, offset, type, op, values, old));
+    }
+
+    @Override
+    public void compareSwap(
+            RemoteKey key,
+            long offset,
+            NumberType type,
+            MemorySegment expected,
+            MemorySegment values,
+            MemorySegment old) {
+        finish(key, Path.ATOMICS, (channel, at) -> channel.compareSwap(at, offset, type, expected, values, old));
+    }
+
+    @Override
+    public void putSignal(
+            RemoteKey key,
+            long offset,
+            MemorySegment source,
+            RemoteKey signalKey,
+            long signalOffset,
+            AtomicOp signalOp,
+            long signalValue) {
+        PeerKey data = (PeerKey) key;
+        PeerKey signal = (PeerKey) signalKey;
+        if (!isMapped(data, Path.DATA)
+                && !isMapped(signal, Path.ATOMICS)
+                && route(data, Path.DATA) == route(signal, Path.ATOMICS)) {
+            start(
+                    key,
+                    Path.DATA,
+                    (channel, to) -> channel.putSignal(
+                            to, offset, source, signal.atomics(), signalOffset, signalOp, signalValue));
+        } else {
+            put(key, offset, source);
+            fence();
+            post(signalKey, signalOffset, signalOp, Long.BYTES, signalValue);
+        }
+    }
+
+    @Override
+    public void fence() {
+        VarHandle.releaseFence();
+        if (lastOvertakable.get() > completed) {
+            quiet();
+        } else if (!isIdle()) {
+            forEachOpen(Channel::fence);
+        }
+    }
+
+    @Override
+    public void quiet() {
+        long upTo = issued;
+        if (upTo != completed) {
+            forEachOpen(Channel::quiet);
+            COMPLETED.accumulateAndGet(this, upTo, Math::max);
+        }
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void quiet(int[] pes) {
+        for (int route = 0; route < channels.length() && !isIdle(); route++) {
+            int which = route;
+            int[] served = Arrays.stream(pes)
+                    .filter(pe -> routes.forData(pe) == which || routes.forAtomics(pe) == which)
+                    .toArray();
+            if (served.length > 0) {
+                ifOpen(route, channel -> channel.quiet(served));
+            }
+        }
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void close() {
+        forEachOpen(Channel::close);
+    }
+
+    /** For an operation that may still be under way on return. */
+    private void start(RemoteKey key, Path path, BiConsumer<Channel, RemoteKey> operation) {
+        finish(key, path, operation);
+        PeerKey peer = (PeerKey) key;
+        if (!isMapped(peer, path)) {
+            long ticket = ISSUED.incrementAndGet(this);
+            if (streams.hasTwoPathsTo(peer.pe())) {
+                lastOvertakable.accumulateAndGet(ticket, Math::max);
+            }
+        }
+    }
+
+    private void finish(RemoteKey key, Path path, BiConsumer<Channel, RemoteKey> operation) {
+        var _ = call(key, path, (channel, unpacked) -> {
+            operation.accept(channel, unpacked);
+            return 0;
+        });
+    }
+
+    private long call(RemoteKey key, Path path, ToLongBiFunction<Channel, RemoteKey> operation) {
+        PeerKey peer = (PeerKey) key;
+        if (isMapped(peer, path)) {
+            return operation.applyAsLong(MappedChannel.INSTANCE, peer);
+        }
+        try {
+            return operation.applyAsLong(channel(route(peer, path)), path == Path.DATA ? peer.data() : peer.atomics());
+        } catch (ComponentException e) {
+            throw Failures.translate(streams.health(), e);
+        }
+    }
+
+    private boolean isMapped(PeerKey peer, Path path) {
+        return peer.memory() != null && (path == Path.DATA || routes.allowsCpuAtomics());
+    }
+
+    private int route(PeerKey peer, Path path) {
+        return path == Path.DATA ? routes.forData(peer.pe()) : routes.forAtomics(peer.pe());
+    }
+
+    private Channel channel(int route) {
+        Channel open = channels.get(route);
+        if (open != null) {
+            return open;
+        }
+        Channel opened = routes.transport(route).openChannel();
+        Channel winner = channels.compareAndExchange(route, null, opened);
+        if (winner == null) {
+            return opened;
+        }
+        opened.close();
+        return winner;
+    }
+
+    private void forEachOpen(Consumer<Channel> action) {
+        for (int route = 0; route < channels.length(); route++) {
+            ifOpen(route, action);
+        }
+    }
+
+    private void ifOpen(int route, Consumer<Channel> action) {
+        Channel channel = channels.get(route);
+        try {
+            if (channel != null) {
+                action.accept(channel);
+            }
+        } catch (ComponentException e) {
+            throw Failures.translate(streams.health(), e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.jshmem.runtime.rma;
+
+import io.jshmem.spi.spml.Channel;
+import java.lang.invoke.VarHandle;
+
+/** What stands behind a context: operations that are ordered and completed together. */
+public final class Stream {
+    private final Streams owner;
+    private final RoutingChannel routing;
+    private final Channel channel;
+
+    // Plain fields, as the hot path reads them; a thread that races with close may miss it.
+    private boolean open = true;
+    private boolean bare;
+
+    Stream(Streams owner, RoutingChannel routing, Channel channel) {
+        this.owner = owner;
+        this.routing = routing;
+        this.channel = channel;
+        bare = channel.equals(routing);
+    }
+
+    public Streams owner() {
+        return owner;
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** The channel to issue operations on, with {@code PeerKey}s as keys. */
+    public Channel channel() {
+        if (!open) {
+            owner.health().requireRunning();
+            throw new IllegalStateException(
+                    "PE " + owner.health().myPe() + ": the context was closed, or its team destroyed");
+        }
+        return channel;
+    }
+
+    public void fence() {
+        if (bare && routing.isIdle()) {
+            VarHandle.releaseFence();
+        } else {
+            channel().fence();
+        }
+    }
+
+    public void quiet() {
+        if (bare && routing.isIdle()) {
+            VarHandle.fullFence();
+        } else {
+            channel().quiet();
+        }
+    }
+
+    /** Completes what is under way, unless the stream is closed. */
+    public void quietIfOpen() {
+        if (open) {
+            channel.quiet();
+        }
+    }
+
+    /** Closes without waiting. Closing twice is harmless. */
+    public synchronized void close() {
+        if (open) {
+            open = false;
+            bare = false;
+            owner.forget(this);
+            channel.close();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.jshmem.runtime.rma;
+
+import io.jshmem.memheap.Routes;
+import io.jshmem.runtime.job.Health;
+import io.jshmem.runtime.ordering.Patience;
+import io.jshmem.runtime.ordering.ReorderingChannel;
+import io.jshmem.runtime.profile.CountingChannel;
+import io.jshmem.runtime.profile.Profile;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.spml.Channel;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A PE's streams: the default one, those of the program's contexts, and the runtime's own channel. */
+public final class Streams {
+    private final Job job;
+    private final Routes routes;
+    private final Health health;
+    private final @Nullable Patience patience;
+    private final @Nullable Profile profile;
+    private final Set<Stream> others = ConcurrentHashMap.newKeySet();
+    private final Channel internal;
+    private final Stream defaultStream;
+    private boolean neighboursMapped;
+
+    public Streams(Job job, Routes routes, Health health, OptionalLong orderingSeed, @Nullable Profile profile) {
+        this.job = job;
+        this.routes = routes;
+        this.health = health;
+        this.profile = profile;
+        patience = orderingSeed.isPresent() ? new Patience(orderingSeed.getAsLong(), job.myPe()) : null;
+        internal = counted(new RoutingChannel(this));
+        defaultStream = newStream();
+    }
+
+    public void neighboursAreMapped(boolean mapped) {
+        neighboursMapped = mapped;
+    }
+
+    public Routes routes() {
+        return routes;
+    }
+
+    public Health health() {
+        return health;
+    }
+
+    /** Whether the program's operations may skip their channel when the peer is mapped. */
+    public boolean allowsShortcut() {
+        return patience == null && profile == null;
+    }
+
+    /** For collectives, locks and keys, so that completing those never completes the program's own operations. */
+    public Channel internal() {
+        return internal;
+    }
+
+    public Stream defaultStream() {
+        return defaultStream;
+    }
+
+    public Stream open() {
+        health.requireRunning();
+        Stream stream = newStream();
+        others.add(stream);
+        return stream;
+    }
+
+    /** Completes every context's operations, so that none lands in memory that is about to be reused. */
+    public void quietAll() {
+        defaultStream.quiet();
+        if (!others.isEmpty()) {
+            others.forEach(Stream::quietIfOpen);
+        }
+    }
+
+    public void closeAll() {
+        List.copyOf(others).forEach(Stream::close);
+        defaultStream.close();
+        internal.close();
+    }
+
+    void forget(Stream stream) {
+        others.remove(stream);
+    }
+
+    boolean hasTwoPathsTo(int pe) {
+        return pe == job.myPe()
+                || (neighboursMapped && job.isNeighbour(pe))
+                || routes.forData(pe) != routes.forAtomics(pe);
+    }
+
+    private Stream newStream() {
+        RoutingChannel routing = new RoutingChannel(this);
+        Channel channel = counted(routing);
+        return new Stream(this, routing, patience == null ? channel : new ReorderingChannel(channel, patience));
+    }
+
+    private Channel counted(Channel channel) {
+        return profile == null ? channel : new CountingChannel(channel, profile);
+    }
+}

@@ -1,0 +1,38 @@
+package io.jshmem.runtime.wait;
+
+import io.jshmem.os.Futex;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A shared word on which the PEs of a node sleep. It is odd while somebody may sleep, and each ring moves it on, so a
+ * ring between a sleeper's last look and its system call is not lost.
+ */
+public final class Bell {
+    private static final VarHandle WORD = ValueLayout.JAVA_INT.varHandle();
+
+    private final MemorySegment memory;
+    private final long offset;
+
+    public Bell(MemorySegment memory, long offset) {
+        this.memory = memory;
+        this.offset = offset;
+    }
+
+    /** Wakes the sleepers, if any. Call it after the store that they wait for. */
+    public void ring() {
+        VarHandle.fullFence();
+        int word = (int) WORD.getVolatile(memory, offset);
+        if ((word & 1) != 0 && WORD.compareAndSet(memory, offset, word, word + 1)) {
+            Futex.wakeAll(memory, offset);
+        }
+    }
+
+    void sleepUnlessOver(Wait wait, long nanos) {
+        int armed = (int) WORD.getAndBitwiseOr(memory, offset, 1) | 1;
+        if (!wait.isOver()) {
+            Futex.await(memory, offset, armed, nanos);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.jshmem.runtime.wait;
+
+import io.jshmem.WaitInterruptedException;
+import io.jshmem.runtime.job.Failures;
+import io.jshmem.runtime.job.Health;
+import io.jshmem.runtime.profile.Profile;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Waiter;
+import io.jshmem.spi.spml.Transport;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The PE's one wait loop: it spins, then yields, then sleeps, and drives the transports all the while. */
+public final class WaitLoop implements Waiter {
+    public static final long FOR_EVER = Long.MAX_VALUE;
+
+    private static final int LOOKS_PER_SPIN = 64;
+    private static final long SPIN_NANOS = 3_000;
+    private static final long YIELD_NANOS = 2_000_000;
+    private static final long SHORTEST_SLEEP_NANOS = 10_000;
+    private static final long LONGEST_SLEEP_NANOS = 4_000_000;
+
+    /** A sleeper without a bell oversleeps by at most this fraction of the time that it has waited. */
+    private static final int OVERSLEEP_DIVISOR = 8;
+
+    private final Health health;
+    private final Sleepers sleepers;
+    private final @Nullable Profile profile;
+    private final Crowding crowding = new Crowding();
+    private Transport[] transports = {};
+
+    public WaitLoop(Health health, Sleepers sleepers, @Nullable Profile profile) {
+        this.health = health;
+        this.sleepers = sleepers;
+        this.profile = profile;
+    }
+
+    /** Sets the transports to drive. */
+    public void drive(List<Transport> inUse) {
+        transports = inUse.toArray(new Transport[0]);
+    }
+
+    /** Waits, ignoring an interrupt and keeping its status. */
+    public void await(Wait wait) {
+        await(wait, FOR_EVER, false);
+    }
+
+    /** Returns false if the timeout passed first. */
+    public boolean await(Wait wait, long timeoutNanos, boolean interruptible) {
+        if (profile == null) {
+            return look(wait) || keepWaiting(wait, timeoutNanos, interruptible);
+        }
+        long start = System.nanoTime();
+        try {
+            return look(wait) || keepWaiting(wait, timeoutNanos, interruptible);
+        } finally {
+            profile.waited(wait.cause(), System.nanoTime() - start);
+        }
+    }
+
+    /** One turn of the loop, for a program that polls and has found nothing. */
+    public void idle() {
+        health.check();
+        progress();
+        if (Thread.currentThread().isVirtual()) {
+            // Nothing preempts a virtual thread, and the one that it waits for may need its carrier.
+            Thread.yield();
+        }
+    }
+
+    @Override
+    public void until(BooleanSupplier done, String what) {
+        await(new TransportWait(done, what));
+    }
+
+    @Override
+    public void wake() {
+        sleepers.wakeAll();
+    }
+
+    @Override
+    public void peerLost(int pe, String reason) {
+        health.peerFailed(pe, reason);
+    }
+
+    /** A short burst that reads no clock, which ends nearly every wait between PEs that have a core each. */
+    private boolean look(Wait wait) {
+        for (int looks = crowding.allowsSpinning() && wait.cause() != Wait.Cause.TRANSPORT ? LOOKS_PER_SPIN : 1;
+                looks > 0;
+                looks--) {
+            if (wait.isOver()) {
+                return true;
+            }
+            Thread.onSpinWait();
+        }
+        return false;
+    }
+
+    private boolean keepWaiting(Wait wait, long timeoutNanos, boolean interruptible) {
+        Thread thread = Thread.currentThread();
+        long start = System.nanoTime();
+        long lastActivity = start;
+        Sleepers.Sleeper sleeper = null;
+        boolean interrupted = false;
+        try {
+            for (long now = start; ; now = System.nanoTime()) {
+                if (progress() || (sleeper != null && sleeper.wasWoken())) {
+                    lastActivity = now;
+                }
+                if (wait.isOver()) {
+                    return true;
+                }
+                health.check();
+                long waited = now - start;
+                long idle = now - lastActivity;
+                if (interruptible && thread.isInterrupted()) {
+                    throw new WaitInterruptedException(
+                            "PE " + health.myPe() + " was interrupted while it waited for " + wait.describe());
+                }
+                if (waited >= timeoutNanos) {
+                    return false;
+                }
+                boolean mayYield = idle < YIELD_NANOS && crowding.allowsYielding(now);
+                if (idle < SPIN_NANOS && crowding.allowsSpinning()) {
+                    Thread.onSpinWait();
+                } else if (sleeper == null && (!mayYield || waited > YIELD_NANOS)) {
+                    sleeper = sleepers.add(wait, start);
+                } else if (mayYield || sleeper == null) {
+                    yieldCore(thread);
+                } else {
+                    // A set status would make every park return at once.
+                    interrupted |= !interruptible && Thread.interrupted();
+                    sleeper.reportIfStalled(waited);
+                    sleep(wait, thread, idle, timeoutNanos - waited);
+                }
+            }
+        } finally {
+            if (sleeper != null) {
+                sleeper.leave();
+            }
+            if (interrupted) {
+                thread.interrupt();
+            }
+        }
+    }
+
+    private void yieldCore(Thread thread) {
+        long before = System.nanoTime();
+        Thread.yield();
+        if (!thread.isVirtual()) {
+            crowding.yielded(before, System.nanoTime());
+        }
+    }
+
+    private static void sleep(Wait wait, Thread thread, long idle, long timeLeft) {
+        Bell bell = wait.bell();
+        if (bell != null && !thread.isVirtual()) {
+            bell.sleepUnlessOver(wait, LONGEST_SLEEP_NANOS);
+        } else {
+            long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS);
+            LockSupport.parkNanos(Math.min(nanos, timeLeft));
+        }
+    }
+
+    private boolean progress() {
+        boolean worked = false;
+        try {
+            for (Transport transport : transports) {
+                worked |= transport.progress();
+            }
+        } catch (ComponentException e) {
+            throw Failures.translate(health, e);
+        }
+        return worked;
+    }
+
+    private record TransportWait(BooleanSupplier done, String describe) implements Wait {
+        @Override
+        public boolean isOver() {
+            return done.getAsBoolean();
+        }
+
+        @Override
+        public Cause cause() {
+            return Cause.TRANSPORT;
+        }
+    }
+}

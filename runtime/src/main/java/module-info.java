@@ -1,0 +1,29 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The package {@code io.jshmem}. Programs require the module {@code io.jshmem}, which brings the components too. */
+@NullMarked
+module io.jshmem.runtime {
+    requires transitive org.jspecify;
+    requires io.jshmem.framework;
+    requires io.jshmem.memheap;
+    requires io.jshmem.os;
+    requires jdk.jfr;
+
+    exports io.jshmem;
+    exports io.jshmem.runtime.bootstrap to
+            io.jshmem.launcher;
+    exports io.jshmem.runtime.local to
+            io.jshmem.launcher;
+
+    opens io.jshmem.runtime.bootstrap to
+            com.google.guice;
+    opens io.jshmem.runtime.local to
+            com.google.guice;
+    opens io.jshmem.runtime.profile to
+            jdk.jfr;
+
+    provides io.jshmem.spi.bootstrap.BootstrapComponent with
+            io.jshmem.runtime.bootstrap.SingletonComponent,
+            io.jshmem.runtime.bootstrap.ThreadsComponent,
+            io.jshmem.runtime.local.LocalComponent;
+}
