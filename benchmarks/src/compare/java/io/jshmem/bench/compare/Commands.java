@@ -1,0 +1,82 @@
+package io.jshmem.bench.compare;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Builds each side's programs, and says how to start them. Every job runs in a private network namespace. */
+final class Commands {
+    static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final Path root;
+    private final Options options;
+    private final Path target;
+    private final String jshmem;
+    private final String classPath;
+
+    Commands(Path root, Options options) throws IOException {
+        for (String program : List.of("oshcc", "oshrun")) {
+            if (Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                    .noneMatch(folder -> Files.isExecutable(Path.of(folder, program)))) {
+                throw new IllegalStateException(
+                        program + " is not on the PATH. Install the packages openmpi-bin and libopenmpi-dev.");
+            }
+        }
+        this.root = root;
+        this.options = options;
+        jshmem = root.resolve("jshmem").toString();
+        classPath = Job.output(List.of(jshmem, "classpath")).getLast(); // which also builds jshmem
+        target = Files.createDirectories(root.resolve("benchmarks/target/compare"));
+    }
+
+    /** Compiles {@code peer/NAME.c}, and returns the command that runs it. */
+    List<String> peer(String name, List<String> optimisation, List<String> arguments) {
+        Path binary = target.resolve(name);
+        Job.output(words("oshcc", optimisation, root.resolve("benchmarks/peer/" + name + ".c"), "-o", binary));
+        List<String> start = options.twoHosts()
+                ? twoHosts()
+                : words(tool("loopback-only"), "oshrun", "--allow-run-as-root", "-n", options.pes());
+        List<String> sharingCores = options.pes() + options.busy() > CORES
+                ? words("--oversubscribe", "--mca", "mpi_yield_when_idle", "1")
+                : List.of();
+        // With its memory patcher, Debian's Open MPI crashes at exit.
+        List<String> settings = words("--mca", "memory", "^patcher", "-x", "SHMEM_SYMMETRIC_SIZE=512M");
+        return words(start, sharingCores, settings, binary, arguments);
+    }
+
+    List<String> bench(List<String> names) {
+        return words(launch("bench", "bench"), names);
+    }
+
+    /** Compiles {@code examples/NAME.java}, so that javac's time is not counted, and returns its command. */
+    List<String> example(String name, List<String> arguments) {
+        Path classes = target.resolve("classes");
+        Path javac = Path.of(System.getProperty("java.home"), "bin", "javac");
+        Job.output(words(javac, "-cp", classPath, "-d", classes, root.resolve("examples/" + name + ".java")));
+        return words(launch("run", "exec"), "-cp", classes, name, arguments);
+    }
+
+    private List<String> launch(String onOneHost, String underMpirun) {
+        return options.twoHosts()
+                ? words(twoHosts(), "-x", "JAVA_HOME", jshmem, underMpirun, options.jshmemOptions())
+                : words(tool("loopback-only"), jshmem, onOneHost, "-n", options.pes(), options.jshmemOptions());
+    }
+
+    private List<String> twoHosts() {
+        return words(tool("two-hosts"), "-n", options.pes());
+    }
+
+    private Path tool(String name) {
+        return root.resolve("tools").resolve(name);
+    }
+
+    private static List<String> words(Object... wordsAndLists) {
+        return Stream.of(wordsAndLists)
+                .flatMap(each -> each instanceof List<?> list ? list.stream() : Stream.of(each))
+                .map(Object::toString)
+                .toList();
+    }
+}

@@ -1,0 +1,117 @@
+package io.jshmem.bench.compare;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+
+/** The program behind {@code benchmarks/compare}. */
+public final class Compare {
+    private static final String MIXED = "mixed";
+    private static final String PROGRAM = "program";
+
+    /** The loop ends with this JVM, however that ends. */
+    private static final List<String> BUSY_LOOP = List.of("sh", "-c", "while kill -0 $PPID; do :; done 2>/dev/null");
+
+    /** A whole program. Small updates are slow over TCP, so two hosts may get a smaller problem. */
+    private record Twins(String name, String peer, String example, String arguments, String twoHostArguments) {}
+
+    private static final List<Twins> PROGRAMS = List.of(
+            new Twins("program_gups", "gups", "Gups", "23", "16"),
+            new Twins("program_stencil", "stencil", "Stencil", "2000 200", "2000 200"),
+            new Twins("program_sort", "bucket_sort", "BucketSort", "16000000", "16000000"));
+
+    private Compare() {}
+
+    public static void main(String[] args) {
+        if (List.of(args).contains("--help") || List.of(args).contains("-h")) {
+            IO.print(Options.USAGE);
+            return;
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(Compare::killJobs));
+        try {
+            run(Options.parse(List.of(args)));
+        } catch (IllegalArgumentException e) {
+            exit(2, e.getMessage());
+        } catch (IllegalStateException e) {
+            exit(1, e.getMessage());
+        } catch (CompletionException e) {
+            exit(1, e.getCause().getMessage());
+        } catch (IOException | UncheckedIOException e) {
+            exit(1, e.toString());
+        }
+    }
+
+    private static void run(Options options) throws IOException {
+        List<Contest> contests = contests(options);
+        Results results = new Results();
+        List<Job> busy =
+                Stream.generate(() -> new Job(BUSY_LOOP)).limit(options.busy()).toList();
+        for (int round = 1; round <= options.rounds(); round++) {
+            System.err.println("Round " + round + " of " + options.rounds());
+            for (Contest contest : contests) {
+                contest.round(round % 2 == 1, results);
+            }
+        }
+        busy.forEach(Job::close);
+
+        String conditions = options.describe(Commands.CORES);
+        IO.println(conditions + ". A ratio above 1 means that jshmem is faster.");
+        IO.print(results.table());
+        if (options.chart().isPresent()) {
+            Files.writeString(options.chart().get(), new Chart(results.rows(), conditions).svg());
+        }
+    }
+
+    private static List<Contest> contests(Options options) throws IOException {
+        List<String> mixed = startingWith(MIXED, options.names());
+        List<String> programs = startingWith(PROGRAM, options.names());
+        List<String> standard = options.names().stream()
+                .filter(name -> !mixed.contains(name) && !programs.contains(name))
+                .toList();
+        for (String name : programs) {
+            if (PROGRAMS.stream().noneMatch(twins -> twins.name().startsWith(name))) {
+                throw new IllegalArgumentException("no program's name starts with " + name + "; see --help");
+            }
+        }
+
+        Commands commands = new Commands(Path.of(System.getProperty("checkout")), options);
+        List<Contest> contests = new ArrayList<>();
+        if (options.names().isEmpty() || !standard.isEmpty()) {
+            contests.add(new Contest.Suite(commands.peer("bench", List.of("-O2"), standard), commands.bench(standard)));
+        }
+        if (!mixed.isEmpty()) {
+            contests.add(new Contest.Suite(commands.peer(MIXED, List.of("-O2"), mixed), commands.bench(mixed)));
+        }
+        for (Twins twins : PROGRAMS) {
+            if (programs.stream().anyMatch(twins.name()::startsWith)) {
+                List<String> arguments =
+                        List.of((options.twoHosts() ? twins.twoHostArguments() : twins.arguments()).split(" "));
+                // These compute too, so C gets what the JIT has: vector loops for this very processor.
+                contests.add(new Contest.WholeProgram(
+                        twins.name(),
+                        commands.peer(twins.peer(), List.of("-O3", "-march=native"), arguments),
+                        commands.example(twins.example(), arguments)));
+            }
+        }
+        return contests;
+    }
+
+    private static List<String> startingWith(String prefix, List<String> names) {
+        return names.stream().filter(name -> name.startsWith(prefix)).toList();
+    }
+
+    /** A frozen job cannot act on Ctrl-C by itself. */
+    private static void killJobs() {
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private static void exit(int status, String message) {
+        System.err.println("compare: " + message);
+        System.exit(status);
+    }
+}

@@ -1,0 +1,75 @@
+package io.jshmem.bench.compare;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A C command and its jshmem twin. */
+sealed interface Contest {
+    /** Runs both sides once, and adds each test's pair of samples. */
+    void round(boolean peerFirst, Results results);
+
+    /**
+     * Two programs that print a line for each test.
+     *
+     * <p>The latency between two cores can change within seconds, so the samples of a pair must be close in time. Both
+     * jobs therefore stay alive, and take turns: one is frozen while the other runs a test. The freeze falls into the
+     * next test's calibration, which withstands one stall.
+     */
+    record Suite(List<String> peer, List<String> jshmem) implements Contest {
+        @Override
+        public void round(boolean peerFirst, Results results) {
+            try (Job first = new Job(peerFirst ? peer : jshmem)) {
+                Optional<Sample> a = first.nextSample();
+                try (Job second = new Job(peerFirst ? jshmem : peer)) {
+                    Optional<Sample> b = second.nextSample();
+                    while (a.isPresent() && b.isPresent()) {
+                        results.add((peerFirst ? a : b).get(), (peerFirst ? b : a).get());
+                        a = first.nextSample();
+                        b = second.nextSample();
+                    }
+                    if (a.isPresent() || b.isPresent()) {
+                        throw new IllegalStateException(
+                                "only one side ran " + a.orElseGet(b::get).name());
+                    }
+                }
+            }
+        }
+    }
+
+    /**
+     * Two programs that time their own work and print their answer, which must be the same. The time of the whole
+     * command, with start-up and checking, is a second test.
+     */
+    record WholeProgram(String name, List<String> peer, List<String> jshmem) implements Contest {
+        private static final Pattern OUTPUT = Pattern.compile(" in ([0-9]+) ms\n(Verified: .*)");
+
+        private record Outcome(Sample work, Sample command, String answer) {}
+
+        @Override
+        public void round(boolean peerFirst, Results results) {
+            Outcome a = run(peerFirst ? peer : jshmem);
+            Outcome b = run(peerFirst ? jshmem : peer);
+            if (!a.answer().equals(b.answer())) {
+                throw new IllegalStateException(name + " has two answers: " + a.answer() + ", and " + b.answer());
+            }
+            results.add((peerFirst ? a : b).work(), (peerFirst ? b : a).work());
+            results.add((peerFirst ? a : b).command(), (peerFirst ? b : a).command());
+        }
+
+        private Outcome run(List<String> command) {
+            long start = System.nanoTime();
+            String output = String.join("\n", Job.output(command));
+            double millis = (System.nanoTime() - start) / 1e6;
+            Matcher match = OUTPUT.matcher(output);
+            if (!match.find()) {
+                throw new IllegalStateException(name + " printed no time and answer, but: " + output);
+            }
+            return new Outcome(
+                    new Sample(name, Double.parseDouble(match.group(1)), "ms"),
+                    new Sample(name + "_total", millis, "ms"),
+                    match.group(2));
+        }
+    }
+}

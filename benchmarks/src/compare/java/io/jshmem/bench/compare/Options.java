@@ -1,0 +1,102 @@
+package io.jshmem.bench.compare;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** The command line. It is parsed here because this tool runs on a bare JDK. */
+record Options(
+        int pes,
+        int rounds,
+        int busy,
+        boolean twoHosts,
+        Optional<Path> chart,
+        List<String> jshmemOptions,
+        List<String> names) {
+    static final String USAGE = """
+            Usage: benchmarks/compare [OPTION...] [NAME...]
+
+            Runs each test on Open MPI's C OSHMEM and on jshmem in turn, and prints the median of the
+            pairs' ratios. Above 1, jshmem is faster.
+
+              NAME             the tests whose names start so; by default the twenty of peer/bench.c
+                mixed            scalar operations on six types, with a varying target
+                program          whole programs: program_gups, program_stencil, program_sort
+              -n PES           the number of PEs (2); more than there are cores is allowed
+              --rounds N       pairs of runs for each test (5)
+              --busy N         keep N unrelated processes spinning meanwhile (0)
+              --two-hosts      spread the PEs over two private hosts, joined by TCP
+              --chart FILE     draw the ratios as SVG
+              --mca KEY VALUE  a setting for jshmem
+              -J OPTION        an option for its JVMs
+            """;
+
+    static Options parse(List<String> arguments) {
+        int pes = 2;
+        int rounds = 5;
+        int busy = 0;
+        boolean twoHosts = false;
+        Optional<Path> chart = Optional.empty();
+        List<String> jshmemOptions = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        Deque<String> rest = new ArrayDeque<>(arguments);
+        while (!rest.isEmpty()) {
+            String word = rest.remove();
+            switch (word) {
+                case "-n", "-np" -> pes = number(word, rest, 2);
+                case "--rounds" -> rounds = number(word, rest, 1);
+                case "--busy" -> busy = number(word, rest, 0);
+                case "--two-hosts" -> twoHosts = true;
+                case "--chart" -> chart = Optional.of(chartFile(value(word, rest)));
+                case "--mca" -> jshmemOptions.addAll(List.of(word, value(word, rest), value(word, rest)));
+                case "-J" -> jshmemOptions.add("-J=" + value(word, rest));
+                default -> {
+                    if (word.startsWith("-J")) {
+                        jshmemOptions.add(word);
+                    } else if (word.startsWith("-")) {
+                        throw new IllegalArgumentException("unknown option " + word + "; see --help");
+                    } else {
+                        names.add(word);
+                    }
+                }
+            }
+        }
+        return new Options(pes, rounds, busy, twoHosts, chart, jshmemOptions, names);
+    }
+
+    /** The conditions of the run, for a heading. */
+    String describe(int cores) {
+        return pes + " PEs on " + cores + " cores"
+                + (twoHosts ? ", as two hosts" : "")
+                + (busy > 0 ? ", beside " + busy + " busy processes" : "")
+                + (rounds > 1 ? "; median of " + rounds + " pairs of runs" : "; one pair of runs");
+    }
+
+    private static String value(String option, Deque<String> rest) {
+        if (rest.isEmpty()) {
+            throw new IllegalArgumentException(option + " lacks a value; see --help");
+        }
+        return rest.remove();
+    }
+
+    private static int number(String option, Deque<String> rest, int least) {
+        String text = value(option, rest);
+        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < least) {
+            throw new IllegalArgumentException(option + " takes a whole number of " + least + " or more, not " + text);
+        }
+        return Integer.parseInt(text);
+    }
+
+    /** Refused now, and not after minutes of measuring. */
+    private static Path chartFile(String name) {
+        Path file = Path.of(name).toAbsolutePath();
+        if (Files.isDirectory(file) || !Files.isDirectory(file.getParent())) {
+            throw new IllegalArgumentException("--chart takes a file in a folder that exists, not " + name);
+        }
+        return file;
+    }
+}
