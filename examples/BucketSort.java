@@ -1,0 +1,126 @@
+import io.jshmem.Op;
+import io.jshmem.Program;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricInts;
+import io.jshmem.SymmetricLongs;
+import io.jshmem.Team;
+import java.util.Arrays;
+
+/**
+ * Sorts integer keys across PEs. Each PE owns one range of keys, its bucket. One {@code allToAllV} sends every key to
+ * its owner, who sorts what arrives.
+ *
+ * <pre>./jshmem run -n 4 examples/BucketSort.java [KEYS_PER_PE]</pre>
+ */
+public record BucketSort(int keysPerPe) implements Program {
+    private static final int KEY_BITS = 20;
+
+    public BucketSort {
+        if (keysPerPe < 0) {
+            throw new IllegalArgumentException("KEYS_PER_PE must be 0 or more, not " + keysPerPe);
+        }
+    }
+
+    public static void main(String[] args) {
+        Shmem.run(new BucketSort(args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000));
+    }
+
+    @Override
+    public void run(Shmem shmem) {
+        int me = shmem.myPe();
+        int pes = shmem.nPes();
+        int[] keys = new int[keysPerPe];
+        Arrays.setAll(keys, i -> (int) (scramble((long) me * keysPerPe + i) >>> (Long.SIZE - KEY_BITS)));
+        shmem.barrierAll();
+
+        long start = System.nanoTime();
+        int[] sorted = sort(shmem, keys);
+        shmem.barrierAll();
+        long millis = (System.nanoTime() - start) / 1_000_000;
+
+        // Buckets rise with the PE number, so order within each bucket is order overall.
+        for (int i = 0; i < sorted.length; i++) {
+            if (owner(sorted[i], pes) != me || (i > 0 && sorted[i - 1] > sorted[i])) {
+                throw new IllegalStateException("Key " + sorted[i] + " is out of place on PE " + me);
+            }
+        }
+        long total = shmem.world().allReduce(Op.SUM, (long) sorted.length);
+        long checksum = checksum(shmem.world(), sorted);
+        if (checksum != checksum(shmem.world(), keys) || total != (long) keysPerPe * pes) {
+            throw new IllegalStateException("The sorted keys are not the keys that went in");
+        }
+        if (me == 0) {
+            System.out.printf("%d keys sorted on %d PEs in %d ms%n", total, pes, millis);
+            System.out.printf("Verified: in order and complete, checksum %016x%n", checksum);
+        }
+    }
+
+    /** Collective. Returns this PE's bucket, in order. */
+    private static int[] sort(Shmem shmem, int[] keys) {
+        long[] counts = countByOwner(keys, shmem.nPes());
+
+        // A symmetric array is equally long everywhere, so the inbox must hold the fullest bucket.
+        SymmetricLongs bucketSizes = shmem.allocateLongs(counts.length);
+        bucketSizes.copyFrom(0, counts);
+        shmem.world().allReduce(Op.SUM, bucketSizes, bucketSizes);
+        SymmetricInts inbox =
+                shmem.allocateInts(Arrays.stream(bucketSizes.toArray()).max().orElseThrow());
+        SymmetricInts outbox = shmem.allocateInts(keys.length);
+
+        packByOwner(keys, counts, outbox);
+        long[] received = shmem.world().allToAllV(inbox, outbox, counts);
+        int[] sorted = countingSort(inbox.slice(0, Arrays.stream(received).sum()));
+
+        outbox.free();
+        inbox.free();
+        bucketSizes.free();
+        return sorted;
+    }
+
+    private static long[] countByOwner(int[] keys, int pes) {
+        long[] counts = new long[pes];
+        for (int key : keys) {
+            counts[owner(key, pes)]++;
+        }
+        return counts;
+    }
+
+    private static void packByOwner(int[] keys, long[] counts, SymmetricInts outbox) {
+        long[] next = new long[counts.length];
+        for (int pe = 1; pe < next.length; pe++) {
+            next[pe] = next[pe - 1] + counts[pe - 1];
+        }
+        for (int key : keys) {
+            outbox.set(next[owner(key, next.length)]++, key);
+        }
+    }
+
+    private static int[] countingSort(SymmetricInts keys) {
+        int[] sorted = new int[Math.toIntExact(keys.length())];
+        int[] occurrences = new int[1 << KEY_BITS];
+        for (int i = 0; i < sorted.length; i++) {
+            occurrences[keys.get(i)]++;
+        }
+        int filled = 0;
+        for (int key = 0; key < occurrences.length; key++) {
+            Arrays.fill(sorted, filled, filled + occurrences[key], key);
+            filled += occurrences[key];
+        }
+        return sorted;
+    }
+
+    private static int owner(int key, int pes) {
+        return (int) (((long) key * pes) >> KEY_BITS);
+    }
+
+    /** Collective. Depends on which keys the job holds, and not on their order or place. */
+    private static long checksum(Team team, int[] keys) {
+        return team.allReduce(
+                Op.SUM, Arrays.stream(keys).mapToLong(BucketSort::scramble).sum());
+    }
+
+    private static long scramble(long value) {
+        long mixed = (value + 1) * 0x9E3779B97F4A7C15L;
+        return (mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L;
+    }
+}

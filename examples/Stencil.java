@@ -1,0 +1,118 @@
+import io.jshmem.Op;
+import io.jshmem.Program;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricDoubles;
+
+/**
+ * The star stencil of the Parallel Research Kernels, on a square grid cut into strips of rows. The strips are plain
+ * Java arrays. Only the halos, which neighbours write, are symmetric.
+ *
+ * <pre>./jshmem run -n 4 examples/Stencil.java [SIZE [SWEEPS]]</pre>
+ */
+public record Stencil(int size, int sweeps) implements Program {
+    private static final int RADIUS = 2;
+    private static final double NEAR_WEIGHT = 1.0 / (2 * RADIUS);
+    private static final double FAR_WEIGHT = NEAR_WEIGHT / 2;
+    private static final double TOLERANCE = 1e-8;
+
+    public static void main(String[] args) {
+        int size = args.length > 0 ? Integer.parseInt(args[0]) : 1000;
+        int sweeps = args.length > 1 ? Integer.parseInt(args[1]) : 50;
+        Shmem.run(new Stencil(size, sweeps));
+    }
+
+    @Override
+    public void run(Shmem shmem) {
+        int me = shmem.myPe();
+        int pes = shmem.nPes();
+        int smallest = Math.max(RADIUS * pes, 2 * RADIUS + 1);
+        if (size < smallest || sweeps < 1) {
+            throw new IllegalArgumentException("SIZE must be at least " + smallest + ", and SWEEPS at least 1");
+        }
+        int firstRow = size * me / pes;
+        int rows = size * (me + 1) / pes - firstRow;
+
+        // Row r of the strip is in[RADIUS + r], with RADIUS halo rows above and below.
+        double[][] in = new double[rows + 2 * RADIUS][size];
+        double[][] out = new double[rows][size];
+        for (int r = 0; r < rows; r++) {
+            for (int column = 0; column < size; column++) {
+                in[RADIUS + r][column] = firstRow + r + column;
+            }
+        }
+        // The grid's own border is read, never computed.
+        int fromRow = me == 0 ? RADIUS : 0;
+        int toRow = me == pes - 1 ? rows - RADIUS : rows;
+        // A neighbour may be one sweep ahead. Taking two buffers in turn saves a second barrier.
+        SymmetricDoubles evenHalos = shmem.allocateDoubles(2L * RADIUS * size);
+        SymmetricDoubles oddHalos = shmem.allocateDoubles(2L * RADIUS * size);
+
+        long start = System.nanoTime();
+        for (int sweep = 0; sweep < sweeps; sweep++) {
+            exchangeHalos(shmem, in, rows, sweep % 2 == 0 ? evenHalos : oddHalos);
+            for (int r = fromRow; r < toRow; r++) {
+                addStar(out[r], in, RADIUS + r);
+            }
+            for (int r = 0; r < rows; r++) {
+                increment(in[RADIUS + r]);
+            }
+        }
+        shmem.barrierAll();
+        long millis = (System.nanoTime() - start) / 1_000_000;
+
+        // The input rises by 1 along each axis, so every sweep adds 2 to every interior point.
+        double sum = 0;
+        double worst = 0;
+        for (int r = fromRow; r < toRow; r++) {
+            for (int column = RADIUS; column < size - RADIUS; column++) {
+                sum += Math.abs(out[r][column]);
+                worst = Math.max(worst, Math.abs(out[r][column] - 2.0 * sweeps));
+            }
+        }
+        double mean = shmem.world().allReduce(Op.SUM, sum) / Math.pow(size - 2 * RADIUS, 2);
+        worst = shmem.world().allReduce(Op.MAX, worst);
+        if (!(worst <= TOLERANCE)) {
+            throw new IllegalStateException("A point is off by " + worst + "; the mean is " + mean);
+        }
+        if (me == 0) {
+            System.out.printf("%d sweeps of %d x %d points on %d PEs in %d ms%n", sweeps, size, size, pes, millis);
+            IO.println("Verified: the mean of the interior is " + mean);
+        }
+    }
+
+    /** {@code halos} receives RADIUS rows from the PE above, then RADIUS rows from the PE below. */
+    private void exchangeHalos(Shmem shmem, double[][] in, int rows, SymmetricDoubles halos) {
+        int me = shmem.myPe();
+        for (int k = 0; k < RADIUS; k++) {
+            if (me + 1 < shmem.nPes()) {
+                halos.on(me + 1).put((long) k * size, in[rows + k]);
+            }
+            if (me > 0) {
+                halos.on(me - 1).put((long) (RADIUS + k) * size, in[RADIUS + k]);
+            }
+        }
+        shmem.barrierAll();
+        for (int k = 0; k < RADIUS; k++) {
+            halos.copyTo((long) k * size, in[k]);
+            halos.copyTo((long) (RADIUS + k) * size, in[RADIUS + rows + k]);
+        }
+    }
+
+    private static void addStar(double[] out, double[][] in, int r) {
+        double[] farUp = in[r - 2];
+        double[] up = in[r - 1];
+        double[] row = in[r];
+        double[] down = in[r + 1];
+        double[] farDown = in[r + 2];
+        for (int c = RADIUS; c < out.length - RADIUS; c++) {
+            out[c] += NEAR_WEIGHT * (row[c + 1] - row[c - 1] + down[c] - up[c])
+                    + FAR_WEIGHT * (row[c + 2] - row[c - 2] + farDown[c] - farUp[c]);
+        }
+    }
+
+    private static void increment(double[] row) {
+        for (int c = 0; c < row.length; c++) {
+            row[c] += 1;
+        }
+    }
+}
