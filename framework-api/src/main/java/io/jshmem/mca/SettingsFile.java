@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -80,6 +81,8 @@ final class SettingsFile {
             throw origin == null
                     ? refusal(name, message)
                     : refusal(Hocon.place(origin), message.replace(origin.description() + ": ", ""));
+        } catch (InvalidPathException e) {
+            throw refusal(name, "it includes " + Text.quote(e.getInput()) + ", which is no file name in this locale.");
         } catch (StackOverflowError e) {
             throw refusal(name, "its sections or substitutions are nested too deeply.");
         }

@@ -148,6 +148,7 @@ class SettingsFileTest {
         assertThat(site.setting("spml.select").source()).isEqualTo(folder + "/etc/base.conf:2");
 
         assertThat(site.config("include required(\"gone.conf\")").refusal()).contains("gone.conf", "no such file");
+        assertThat(site.config("include \"a\\u0000\"").refusal()).contains("site.conf", "no file name");
         assertThat(site.config("include \"site.conf\"").refusal()).contains("more than 64 files");
         assertThat(site.config("include url(\""
                                 + folder.resolve("etc/base.conf").toUri() + "\")")
