@@ -76,6 +76,7 @@ final class JobOptions {
         for (String classPath : classPaths) {
             entries.addAll(ClassPaths.parse(classPath));
         }
+        entries.removeAll(Installation.library());
         return entries.stream().distinct().toList();
     }
 

@@ -45,8 +45,7 @@ public final class Main {
                 .setParameterExceptionHandler(Main::refuse)
                 .setExecutionExceptionHandler(Main::explain);
         // What follows PROGRAM is the program's.
-        line.getSubcommands().get("run").setStopAtPositional(true);
-        line.getSubcommands().get("exec").setStopAtPositional(true);
+        line.getSubcommands().forEach((name, command) -> command.setStopAtPositional(!name.equals("bench")));
         return line;
     }
 

@@ -2,8 +2,10 @@ package io.jshmem.launcher;
 
 import io.jshmem.os.Processes;
 import io.jshmem.runtime.local.PeMain;
+import io.jshmem.runtime.local.Ticket;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,25 +23,32 @@ final class PeCommand {
             "-XX:UserThreadWaitAttemptsAtExit=0",
             // Standard output is the program's alone.
             "-Xlog:disable",
-            "-Xlog:all=warning:stderr");
+            "-Xlog:all=warning,aot*=off,cds*=off:stderr");
 
     private final JobOptions options;
     private final List<String> settings;
+    private final Duration gracePeriod;
     private final List<String> tail = new ArrayList<>();
 
     /** Throws if a setting is bad, so that no PE starts. */
     PeCommand(JobOptions options, Program program, List<String> arguments) throws IOException {
         this.options = options;
         List<Path> extras = options.extraClassPath(program.classPath());
-        options.load(extras);
+        gracePeriod = options.load(extras).settings().getDuration("runtime.grace-period");
         settings = options.settingOptions();
         tail.addAll(List.of("-cp", ClassPaths.join(Installation.library(), extras)));
         tail.addAll(List.of(PeMain.class.getName(), program.mainClass()));
         tail.addAll(arguments);
     }
 
+    List<String> words(Ticket ticket) {
+        List<String> own = new ArrayList<>(ticket.jvmOptions());
+        own.addAll(AotCache.trainingOptions(ticket.rank()));
+        return words(ticket.size(), own);
+    }
+
     /** The user's options come after the defaults, and so override them. */
-    List<String> words(int pesOnThisNode, List<String> ticket) {
+    private List<String> words(int pesOnThisNode, List<String> own) {
         List<String> words = new ArrayList<>(List.of(Installation.java()));
         words.addAll(DEFAULTS);
         String chosen = usersJvmOptions();
@@ -50,11 +59,16 @@ final class PeCommand {
         if (pesOnThisNode > 1 && !chosen.contains("-XX:MaxRAMPercentage")) {
             words.add("-XX:MaxRAMPercentage=" + JVM_HEAP_PERCENT / pesOnThisNode);
         }
+        words.addAll(AotCache.options(chosen));
         words.addAll(options.jvmOptions());
         words.addAll(settings);
-        words.addAll(ticket);
+        words.addAll(own);
         words.addAll(tail);
         return words;
+    }
+
+    Duration gracePeriod() {
+        return gracePeriod;
     }
 
     Map<String, String> variables() {

@@ -45,10 +45,11 @@ final class RunOptions {
     int run(int count, PeCommand command) throws IOException, InterruptedException {
         return LocalJob.run(new JobSpec(
                 count,
-                ticket -> command.words(count, ticket.jvmOptions()),
+                command::words,
                 command.variables(),
                 Scratch.forSockets(),
                 tagOutput,
+                command.gracePeriod(),
                 timeout));
     }
 

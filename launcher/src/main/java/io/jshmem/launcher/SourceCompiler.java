@@ -68,7 +68,7 @@ final class SourceCompiler {
     private Result run(JavaCompiler javac, StandardJavaFileManager files, Path source, List<String> options)
             throws IOException {
         List<JavaFileObject> program =
-                List.of(anyName(files.getJavaFileObjects(source).iterator().next()));
+                List.of(lenient(files.getJavaFileObjects(source).iterator().next()));
         JavacTask glance = (JavacTask) javac.getTask(null, files, _ -> {}, options, null, program);
         CompilationUnitTree unit = glance.parse().iterator().next();
         String packageName =
@@ -117,12 +117,17 @@ final class SourceCompiler {
                 .toString();
     }
 
-    /** A public class in the program's file need not be named after it. */
-    private static JavaFileObject anyName(JavaFileObject file) {
+    /** A public class in the program's file need not be named after it, and the file may start with a byte-order mark. */
+    private static JavaFileObject lenient(JavaFileObject file) {
         return new ForwardingJavaFileObject<>(file) {
             @Override
             public boolean isNameCompatible(String simpleName, Kind kind) {
                 return !simpleName.endsWith("-info");
+            }
+
+            @Override
+            public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+                return super.getCharContent(ignoreEncodingErrors).toString().replaceFirst("^\uFEFF", "");
             }
         };
     }

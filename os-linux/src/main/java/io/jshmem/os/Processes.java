@@ -30,14 +30,14 @@ public final class Processes {
     public static void exec(List<String> command, Map<String, String> variables) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             LibcFunction setenv = LibcFunction.returningInt("setenv");
-            variables.forEach((name, value) -> setenv.call(
-                    text(arena, name).address(), text(arena, value).address(), 1));
+            variables.forEach((name, value) ->
+                    setenv.call(text(arena, name).address(), text(arena, value).address(), 1));
             MemorySegment argv = arena.allocate(ADDRESS, command.size() + 1L);
             for (int i = 0; i < command.size(); i++) {
                 argv.setAtIndex(ADDRESS, i, text(arena, command.get(i)));
             }
-            long error = LibcFunction.returningInt("execv")
-                    .call(argv.get(ADDRESS, 0).address(), argv.address());
+            long error =
+                    LibcFunction.returningInt("execv").call(argv.get(ADDRESS, 0).address(), argv.address());
             throw new IOException("cannot run " + command.getFirst() + ": " + Errno.describe(error));
         }
     }

@@ -88,7 +88,7 @@ final class Coordinator implements ControlServer.Listener {
     private void join(Pe pe, Message.Join join) {
         pe.joins++;
         pe.inJob = true;
-        ending.allowGrace(join.gracePeriod());
+        ending.setGracePeriod(join.gracePeriod());
         if (pe.joins > mostJoins) {
             mostJoins = pe.joins;
             int round = pe.joins;

@@ -37,9 +37,8 @@ final class Ending {
         this.console = console;
     }
 
-    /** Until some PE has joined and named one, there is no work to save. */
-    void allowGrace(Duration period) {
-        gracePeriod = period.compareTo(gracePeriod) > 0 ? period : gracePeriod;
+    void setGracePeriod(Duration period) {
+        gracePeriod = period;
     }
 
     boolean begun() {

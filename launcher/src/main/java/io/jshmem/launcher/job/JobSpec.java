@@ -15,6 +15,7 @@ import java.util.function.Function;
  * @param variables what to add to the PEs' environment
  * @param scratch where to make the private directory of the control socket
  * @param tagOutput whether each line of output starts with its PE
+ * @param gracePeriod how long PEs may go on after a failure, until they join and name their own
  * @param timeout when to end the job; zero for never
  */
 public record JobSpec(
@@ -23,4 +24,5 @@ public record JobSpec(
         Map<String, String> variables,
         Path scratch,
         boolean tagOutput,
+        Duration gracePeriod,
         Duration timeout) {}

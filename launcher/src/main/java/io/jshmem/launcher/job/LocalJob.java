@@ -31,6 +31,7 @@ public final class LocalJob {
         }
         processes = new PeProcesses(spec, console);
         ending = new Ending(pes, processes, loop, console);
+        ending.setGracePeriod(spec.gracePeriod());
     }
 
     /** Runs a job and returns its exit status. An exception's message is for the user. */

@@ -1,6 +1,9 @@
 package io.jshmem.runtime.local;
 
+import io.jshmem.ConfigurationException;
+import io.jshmem.PeerFailedException;
 import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.spi.SetupException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 
@@ -21,14 +24,12 @@ final class Exceptions {
     }
 
     private static Blame blame(Throwable thrown) {
-        if (thrown instanceof io.jshmem.spi.SetupException
-                || thrown.getClass().getName().equals("io.jshmem.ConfigurationException")) {
+        if (thrown instanceof SetupException || thrown instanceof ConfigurationException) {
             return Blame.CONFIGURATION;
         }
         Throwable cause = thrown;
         for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
-            if (cause instanceof io.jshmem.spi.PeerLostException
-                    || cause.getClass().getName().equals("io.jshmem.PeerFailedException")) {
+            if (cause instanceof PeerFailedException) {
                 return Blame.PEER;
             }
         }
