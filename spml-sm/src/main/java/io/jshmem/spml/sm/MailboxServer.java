@@ -20,6 +20,9 @@ final class MailboxServer implements AutoCloseable {
      */
     private static final long LINGER_NANOS = 10_000;
 
+    /** If nothing came, the thread most likely shares the requester's core and only held it up. */
+    private static final int WAKES_AFTER_VAIN_LINGERING = 16;
+
     private static final AtomicOp[] ATOMIC_OPS = AtomicOp.values();
     private static final AccumulateOp[] ACCUMULATE_OPS = AccumulateOp.values();
     private static final NumberType[] TYPES = NumberType.values();
@@ -32,6 +35,7 @@ final class MailboxServer implements AutoCloseable {
     private final byte[] key;
     private final Mailbox mailbox;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private int wakesUntilLingering;
 
     MailboxServer(Job job, NodeServices node, Waiter waiter, Map<Long, DirectKey> regions) {
         myPe = job.myPe();
@@ -124,16 +128,22 @@ final class MailboxServer implements AutoCloseable {
     }
 
     private void serveUntilIdle() {
-        if (!serve()) {
-            return;
+        if (serve() && --wakesUntilLingering < 0) {
+            wakesUntilLingering = linger() ? 0 : WAKES_AFTER_VAIN_LINGERING;
         }
-        long lastWork = System.nanoTime();
+    }
+
+    /** Serves until there is a pause, and says whether anything came. */
+    private boolean linger() {
+        long start = System.nanoTime();
+        long lastWork = start;
         while (System.nanoTime() - lastWork < LINGER_NANOS && !mailbox.isClosed()) {
             if (serve()) {
                 lastWork = System.nanoTime();
             }
             Thread.onSpinWait();
         }
+        return lastWork != start;
     }
 
     @Override
