@@ -20,18 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the guide's code, and the names in the porting tables, against the API. */
 class GuideTest {
-    private static final String FRAGMENTS = """
-            import io.jshmem.*;
-            %s
-            void main() {
-                Shmem.runThreads(3, shmem -> {
-                    int me = shmem.myPe(), pes = shmem.nPes(), next = (me + 1) %% pes;
-                    %s
-                    if (me == 0) IO.println("done");
-                });
-            }
-            """;
-
     @TempDir
     Path folder;
 
@@ -51,7 +39,19 @@ class GuideTest {
                 lines.stream().filter(line -> line.startsWith("import ")).collect(joining("\n"));
         String body = lines.stream().filter(line -> !line.startsWith("import ")).collect(joining("\n"));
 
-        assertThat(run(FRAGMENTS.formatted(imports, body))).isEqualTo("done\n");
+        String program = """
+                import io.jshmem.*;
+                %s
+                void main() {
+                    Shmem.runThreads(3, shmem -> {
+                        int me = shmem.myPe(), pes = shmem.nPes(), next = (me + 1) %% pes;
+                        %s
+                        if (me == 0) IO.println("done");
+                    });
+                }
+                """.formatted(imports, body);
+
+        assertThat(run(program)).isEqualTo("done\n");
     }
 
     @Test
