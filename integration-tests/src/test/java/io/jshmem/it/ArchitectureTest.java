@@ -1,0 +1,125 @@
+package io.jshmem.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.jshmem.testing.Checkout;
+import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Holds the arrows between the modules. {@link PublicApiTest} holds package {@code io.jshmem}. */
+class ArchitectureTest {
+    private static final List<String> COMPONENTS =
+            List.of("sshmem-mmap", "spml-sm", "spml-ucx", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");
+    private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux");
+    private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
+            entry("framework-api", Set.of()),
+            entry("os-linux", Set.of()),
+            entry("tck", Set.of("framework-api")),
+            entry("memheap", Set.of("framework-api", "os-linux")),
+            entry("runtime", Set.of("framework-api", "os-linux", "memheap")),
+            entry("bundle", Set.of()),
+            entry("junit", Set.of("runtime")),
+            entry("benchmarks", Set.of("runtime", "framework-api", "os-linux", "memheap")),
+            entry("launcher", Set.of("runtime", "framework-api", "os-linux", "benchmarks")),
+            entry("examples", Set.of("runtime")),
+            entry("test-support", Set.of()),
+            entry("integration-tests", Set.of()));
+
+    private static List<String> modules;
+    private static JavaClasses product;
+
+    @BeforeAll
+    static void importEveryModulesMainCode() throws IOException {
+        modules = Pattern.compile("<module>(.*)</module>")
+                .matcher(Files.readString(Checkout.root().resolve("pom.xml")))
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+        product = new ClassFileImporter()
+                .importPaths(modules.stream().map(ArchitectureTest::classesOf).toList());
+    }
+
+    @Test
+    void everyModuleHasItsArrowsListedAndItsCodeIsSeen() {
+        assertThat(modules).allMatch(module -> COMPONENTS.contains(module) || OTHERS_MAY_USE.containsKey(module));
+        assertThat(product.stream().map(ArchitectureTest::moduleOf).distinct())
+                .contains("framework-api", "os-linux", "memheap", "runtime", "launcher", "spml-sm");
+    }
+
+    @Test
+    void modulesUseOnlyWhatTheirArrowsPointAt() {
+        assertThat(product.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> product.contain(use.getTargetClass().getName()))
+                        .filter(use -> !mayUse(moduleOf(use.getOriginClass()), moduleOf(use.getTargetClass()))))
+                .isEmpty();
+    }
+
+    @Test
+    void theRuntimeDoesNotNameTheAllocator() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.jshmem.memheap.bestfit", "io.jshmem.bench..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.jshmem.memheap.bestfit")
+                .check(product);
+    }
+
+    @Test
+    void nativeCodeIsReachedThroughTheForeignFunctionApiAlone() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..jmh_generated..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("sun..", "jdk.internal..")
+                .check(product);
+        noMethods().should().haveModifier(JavaModifier.NATIVE).check(product);
+    }
+
+    @ParameterizedTest
+    @FieldSource("COMPONENTS")
+    void aComponentProvidesAServiceAndExportsNothing(String module) throws IOException {
+        byte[] moduleInfo = Files.readAllBytes(classesOf(module).resolve("module-info.class"));
+        ModuleDescriptor descriptor = ModuleDescriptor.read(ByteBuffer.wrap(moduleInfo));
+        assertThat(descriptor.exports()).isEmpty();
+        assertThat(descriptor.provides())
+                .isNotEmpty()
+                .allSatisfy(service -> assertThat(classesOf(module).resolve("META-INF/services/" + service.service()))
+                        .content()
+                        .contains(service.providers()));
+    }
+
+    private static boolean mayUse(String user, String used) {
+        return user.equals(used)
+                || OTHERS_MAY_USE.getOrDefault(user, COMPONENTS_MAY_USE).contains(used);
+    }
+
+    private static Path classesOf(String module) {
+        return Checkout.root().resolve(module).resolve("target/classes");
+    }
+
+    private static String moduleOf(JavaClass type) {
+        Path file = Path.of(type.getSource().orElseThrow().getUri());
+        return Checkout.root().relativize(file).getName(0).toString();
+    }
+}
