@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** Calls a public method by name, so that one case serves six typed classes. Boxed arguments must match exactly. */
+/** Calls a public method by name, so that one case serves six typed classes. */
 final class Calls {
     private static final Map<List<Object>, Method> FOUND = new ConcurrentHashMap<>();
 
@@ -41,6 +41,13 @@ final class Calls {
                 MethodType.methodType(void.class, method.getParameterTypes()).wrap();
         return boxed.parameterCount() == types.length
                 && IntStream.range(0, types.length)
-                        .allMatch(i -> boxed.parameterType(i).isAssignableFrom(types[i]));
+                        .allMatch(i -> accepts(boxed.parameterType(i), types[i]));
+    }
+
+    /** A parameter of type {@code Object} is the erasure of "a Java array of the element type". */
+    private static boolean accepts(Class<?> parameter, Class<?> argument) {
+        return parameter == Object.class
+                ? argument.isArray()
+                : parameter.isAssignableFrom(argument) || (parameter == Long.class && argument == Integer.class);
     }
 }

@@ -28,7 +28,7 @@ final class LaggingChannel implements Channel {
     public synchronized void put(RemoteKey key, long offset, MemorySegment source) {
         MemorySegment copy = MemorySegment.ofArray(source.toArray(ValueLayout.JAVA_BYTE));
         if (held.isEmpty()) {
-            COURIER.schedule(this::quiet, LAG_MICROS, TimeUnit.MICROSECONDS);
+            COURIER.schedule(() -> quiet(), LAG_MICROS, TimeUnit.MICROSECONDS);
         }
         held.push(() -> {
             Target target = ((Key) key).target();
