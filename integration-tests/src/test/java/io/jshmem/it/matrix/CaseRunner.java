@@ -21,7 +21,7 @@ public final class CaseRunner implements Program {
     private final Scoreboard scoreboard;
     private final List<Case> cases;
 
-    public CaseRunner(String folder) throws ReflectiveOperationException {
+    private CaseRunner(String folder) throws ReflectiveOperationException {
         scoreboard = new Scoreboard(Path.of(folder));
         cases = scoreboard.assigned();
     }

@@ -61,7 +61,6 @@ public final class Column {
     private final List<Class<?>> holders = new ArrayList<>(USUAL_CASES);
     private Predicate<String> wanted = containing(System.getProperty("matrix.cases", ""));
     private String classPath = Jshmem.classPath();
-    private Class<?> main = CaseRunner.class;
 
     private Column(Start start, int pes) {
         this.start = start;
@@ -145,12 +144,6 @@ public final class Column {
                 .jvm("-Droutes.pes-per-node=" + pesPerNode, "-Droutes.within=" + within, "-Droutes.between=" + between);
     }
 
-    /** Replaces {@link CaseRunner} as the class that starts the PEs. */
-    Column startedFrom(Class<?> starter) {
-        main = starter;
-        return this;
-    }
-
     /** Runs the job, and returns a result for each case and one for the job's exit status. */
     public DynamicNode tests() {
         List<Case> left = holders.stream()
@@ -202,14 +195,14 @@ public final class Column {
             Stream<String> properties =
                     settings.entrySet().stream().map(entry -> "-Djshmem." + entry.getKey() + "=" + entry.getValue());
             List<String> java = Checkout.java(
-                    main, Stream.concat(jvmOptions.stream(), properties).toArray(String[]::new));
+                    CaseRunner.class, Stream.concat(jvmOptions.stream(), properties).toArray(String[]::new));
             java.set(java.indexOf("-cp") + 1, classPath);
             return command.with(java, folder, pes);
         }
         command.with(Jshmem.script(), start == Start.PROCESSES ? List.of("run", "-n", pes) : "exec");
         settings.forEach((key, value) -> command.with("--mca", key, value));
         jvmOptions.forEach(option -> command.with("-J", option));
-        return command.with("-cp", classPath, main.getName(), folder);
+        return command.with("-cp", classPath, CaseRunner.class.getName(), folder);
     }
 
     private Path newFolder() {

@@ -1,7 +1,7 @@
 package io.jshmem.it.matrix;
 
 import com.sun.management.OperatingSystemMXBean;
-import io.jshmem.it.matrix.simulated.SimulatedCluster;
+import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Needs;
 import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
@@ -41,7 +41,7 @@ class MatrixTest {
 
     @TestFactory
     DynamicNode aMinimalTransportThatMapsNothing() {
-        return simulated(3, 1)
+        return simulated(3, 3)
                 .set("spml", "minimal")
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
@@ -77,11 +77,10 @@ class MatrixTest {
                 .map(column -> column.matching(LIGHT_COLLECTIVES).jvm(QUICK_JIT).tests());
     }
 
-    private static Column simulated(int pes, int pesPerNode) {
+    private static Column simulated(int pes, int nodes) {
         return Column.threads(pes)
-                .startedFrom(SimulatedCluster.class)
-                .classPath(SimulatedCluster.components())
-                .set("bootstrap.simulated.pes-per-node", pesPerNode)
+                .classPath(Checkout.root().resolve("integration-tests/src/test/resources/minimal"))
+                .set("bootstrap.threads.nodes", nodes)
                 .jvm(QUICK_JIT);
     }
 }

@@ -1,7 +1,7 @@
-package io.jshmem.it.matrix.simulated;
+package io.jshmem.it.matrix.minimal;
 
-import io.jshmem.it.matrix.simulated.MinimalTransport.Key;
-import io.jshmem.it.matrix.simulated.MinimalTransport.Target;
+import io.jshmem.it.matrix.minimal.MinimalTransport.Key;
+import io.jshmem.it.matrix.minimal.MinimalTransport.Target;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;
@@ -24,7 +24,7 @@ final class LaggingChannel implements Channel {
     private final Deque<Runnable> held = new ArrayDeque<>();
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // a failed delivery ends the JVM
+    @SuppressWarnings("FutureReturnValueIgnored") // a put that fails stays held, and fails the next quiet
     public synchronized void put(RemoteKey key, long offset, MemorySegment source) {
         MemorySegment copy = MemorySegment.ofArray(source.toArray(ValueLayout.JAVA_BYTE));
         if (held.isEmpty()) {
@@ -53,11 +53,7 @@ final class LaggingChannel implements Channel {
 
     @Override
     public synchronized void quiet() {
-        try {
-            held.forEach(Runnable::run);
-            held.clear();
-        } catch (RuntimeException e) {
-            SimulatedBootstrap.endJob(e);
-        }
+        held.forEach(Runnable::run);
+        held.clear();
     }
 }

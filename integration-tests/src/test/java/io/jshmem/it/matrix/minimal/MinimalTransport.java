@@ -1,4 +1,4 @@
-package io.jshmem.it.matrix.simulated;
+package io.jshmem.it.matrix.minimal;
 
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Probe;
