@@ -135,13 +135,13 @@ public final class Column {
 
     /** Adds a case which checks that all peers are reached through this transport. Call it after {@link #only}. */
     public Column routes(String transport) {
-        return routes(pes, transport, transport);
+        return routes(1, transport, transport);
     }
 
-    /** As {@link #routes(String)}, for a job that fills one node after another. */
-    public Column routes(int pesPerNode, String within, String between) {
+    /** As {@link #routes(String)}, for a job that is spread over nodes in even blocks. */
+    public Column routes(int nodes, String within, String between) {
         return also(RouteCases.class)
-                .jvm("-Droutes.pes-per-node=" + pesPerNode, "-Droutes.within=" + within, "-Droutes.between=" + between);
+                .jvm("-Droutes.nodes=" + nodes, "-Droutes.within=" + within, "-Droutes.between=" + between);
     }
 
     /** Runs the job, and returns a result for each case and one for the job's exit status. */

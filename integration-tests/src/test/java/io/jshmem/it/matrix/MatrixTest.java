@@ -45,7 +45,7 @@ class MatrixTest {
                 .set("spml", "minimal")
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
-                .routes("minimal")
+                .routes(3, "minimal", "minimal")
                 .tests();
     }
 

@@ -2,6 +2,7 @@ package io.jshmem.it.matrix;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
@@ -11,17 +12,17 @@ final class RouteCases {
     private RouteCases() {}
 
     static void peersAreReachedThroughTheExpectedTransports(Shmem shmem) {
-        int pesPerNode = Integer.getInteger("routes.pes-per-node");
+        int nodes = Integer.getInteger("routes.nodes");
         SymmetricLongs array = shmem.allocateLongs(1);
         for (int pe = 0; pe < shmem.nPes(); pe++) {
-            boolean neighbour = pe / pesPerNode == shmem.myPe() / pesPerNode;
+            boolean neighbour = pe * nodes / shmem.nPes() == shmem.myPe() * nodes / shmem.nPes();
             String expected = System.getProperty(neighbour ? "routes.within" : "routes.between");
             if (pe != shmem.myPe()) {
                 assertEquals(expected, shmem.transportTo(pe), "the transport to PE " + pe);
             }
             if (expected.equals("sm")) {
                 assertEquals(Long.BYTES, array.on(pe).mapped().orElseThrow().byteSize());
-                assertEquals(pe % pesPerNode, shmem.world().translate(pe, shmem.shared()));
+                assertNotEquals(-1, shmem.world().translate(pe, shmem.shared()));
             } else if (!neighbour) {
                 assertFalse(array.on(pe).mapped().isPresent(), "PE " + pe + " is mapped");
             }

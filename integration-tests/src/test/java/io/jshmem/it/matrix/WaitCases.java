@@ -70,23 +70,21 @@ public final class WaitCases {
 
     static void anyStarvesNoIndex(Shmem shmem) {
         SymmetricLongs array = shmem.allocateLongs(7);
-        SymmetricInts other = shmem.allocateInts(2);
-        array.copyFrom(0, new long[] {1, 0, 1, 1, 0, 0, 1});
+        array.copyFrom(0, new long[] {1, 0, 1, 1, 0, 2, 1});
         Set<Long> tested = new TreeSet<>();
         Set<Long> awaited = new TreeSet<>();
         Set<Long> throughFreshSlices = new TreeSet<>();
         for (int i = 0; i < 300; i++) {
-            // Calls in between must not put a rotating start into step with this loop.
             tested.add(array.testAny(Cmp.EQ, 1));
             awaited.add(array.waitUntilAny(Cmp.EQ, 1));
             throughFreshSlices.add(array.slice(2, 5).testAny(Cmp.EQ, 1));
-            assertTrue(other.testAny(Cmp.EQ, 0) >= 0);
+            // A call with another condition must not hold the others at one index.
+            assertEquals(5, array.testAny(Cmp.EQ, 2));
         }
         assertEquals(Set.of(0L, 2L, 3L, 6L), tested);
         assertEquals(Set.of(0L, 2L, 3L, 6L), awaited);
         assertEquals(Set.of(0L, 1L, 4L), throughFreshSlices);
         array.free();
-        other.free();
     }
 
     /** Nobody calls quiet: puts and atomics arrive by themselves. */
