@@ -155,7 +155,10 @@ class PublicApiTest {
                         Stream.ofNullable(type.getGenericSuperclass()), Arrays.stream(type.getGenericInterfaces()))
                 .map(Type::getTypeName);
         Stream<String> members = Stream.<Member[]>of(
-                        type.getMethods(), type.getDeclaredMethods(), type.getDeclaredConstructors(), type.getDeclaredFields())
+                        type.getMethods(),
+                        type.getDeclaredMethods(),
+                        type.getDeclaredConstructors(),
+                        type.getDeclaredFields())
                 .flatMap(Arrays::stream)
                 .filter(member -> (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
                 .map(member -> member instanceof Field field

@@ -42,7 +42,8 @@ class SettingsTest {
                 shmem.allocateBytes(80 << 20).free();
                 assertThatThrownBy(() -> shmem.allocateBytes(100 << 20)).isInstanceOf(HeapExhaustedException.class);
                 Settings settings = Mca.load(Map.of()).settings();
-                IO.println(shmem.myPe() + " " + STAIRS.stream().map(settings::getString).toList());
+                IO.println(shmem.myPe() + " "
+                        + STAIRS.stream().map(settings::getString).toList());
             });
         }
     }

@@ -71,7 +71,8 @@ public final class ArrayCases {
             inner.fill(100 + ring.me() % 20);
             shmem.barrierAll();
 
-            assertEquals(element.box(100 + ring.next() % 20), inner.on(ring.next()).call("get", 0L));
+            assertEquals(
+                    element.box(100 + ring.next() % 20), inner.on(ring.next()).call("get", 0L));
             inner.on(ring.next()).call("put", 3L, element.box(-5));
             shmem.barrierAll();
             long own = 100 + ring.me() % 20;
@@ -111,7 +112,8 @@ public final class ArrayCases {
         }
         shmem.barrierAll();
         for (int i = 0; i < 4; i++) {
-            assertEquals(doubleBits[i], Double.doubleToRawLongBits(doubles.on(next).atomicGet(i)));
+            assertEquals(
+                    doubleBits[i], Double.doubleToRawLongBits(doubles.on(next).atomicGet(i)));
             assertEquals(floatBits[i], Float.floatToRawIntBits(floats.on(next).get(i)));
         }
         doubles.free();

@@ -124,7 +124,8 @@ public final class AtomicCases {
             taken += slot.on(0).swap(0, (long) shmem.myPe() * each + i);
         }
         long takenByAll = shmem.world().allReduce(Op.SUM, taken);
-        assertEquals(triangle((long) each * shmem.nPes()), takenByAll + slot.on(0).atomicGet(0));
+        assertEquals(
+                triangle((long) each * shmem.nPes()), takenByAll + slot.on(0).atomicGet(0));
         slot.free();
     }
 

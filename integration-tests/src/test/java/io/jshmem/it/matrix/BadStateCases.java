@@ -1,7 +1,6 @@
 package io.jshmem.it.matrix;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.jshmem.Access;
 import io.jshmem.Cmp;
@@ -51,7 +50,8 @@ public final class BadStateCases {
 
     static void aSliceCannotBeFreedOrResized(Shmem shmem) {
         Witness witness = Witness.allocate(shmem, 4);
-        for (SymmetricLongs slice : List.of(witness.array().slice(1, 2), witness.array().slice(0, 4))) {
+        for (SymmetricLongs slice :
+                List.of(witness.array().slice(1, 2), witness.array().slice(0, 4))) {
             illegalState(slice::free, () -> slice.resize(9));
         }
         witness.assertUnchangedAndFree();

@@ -40,8 +40,7 @@ final class Calls {
         MethodType boxed =
                 MethodType.methodType(void.class, method.getParameterTypes()).wrap();
         return boxed.parameterCount() == types.length
-                && IntStream.range(0, types.length)
-                        .allMatch(i -> accepts(boxed.parameterType(i), types[i]));
+                && IntStream.range(0, types.length).allMatch(i -> accepts(boxed.parameterType(i), types[i]));
     }
 
     /** A parameter of type {@code Object} is the erasure of "a Java array of the element type". */

@@ -70,7 +70,9 @@ public final class CollectiveCases {
 
     static void largeAllToAlls(Shmem shmem) {
         onWorldAndHalves(
-                shmem, LARGE, buffers -> allToAll(buffers, LARGE / buffers.team().nPes()));
+                shmem,
+                LARGE,
+                buffers -> allToAll(buffers, LARGE / buffers.team().nPes()));
     }
 
     static void stridedAllToAlls(Shmem shmem) {
@@ -158,9 +160,8 @@ public final class CollectiveCases {
         IntBinaryOperator counts = (_, _) -> count;
         long[] expected = spread(received(buffers, counts), destStride);
         Object source = buffers.sourceOf(spread(sent(buffers, counts), sourceStride));
-        buffers.call(
-                "allToAll", buffers.destOf(expected.length), source, (long) destStride, (long) sourceStride, (long)
-                        count);
+        buffers.call("allToAll", buffers.destOf(expected.length), source, (long) destStride, (long) sourceStride, (long)
+                count);
         buffers.assertDest(expected, "allToAll with strides " + destStride + " and " + sourceStride);
     }
 
@@ -174,8 +175,8 @@ public final class CollectiveCases {
         }
         long[] expected = withTail(received(buffers, counts));
         Object source = buffers.sourceOf(withTail(sent(buffers, counts)));
-        assertArrayEquals(
-                receivedCounts, (long[]) buffers.call("allToAllV", buffers.destOf(expected.length), source, sentCounts));
+        assertArrayEquals(receivedCounts, (long[])
+                buffers.call("allToAllV", buffers.destOf(expected.length), source, sentCounts));
         buffers.assertDest(expected, "allToAllV");
     }
 

@@ -195,7 +195,8 @@ public final class Column {
             Stream<String> properties =
                     settings.entrySet().stream().map(entry -> "-Djshmem." + entry.getKey() + "=" + entry.getValue());
             List<String> java = Checkout.java(
-                    CaseRunner.class, Stream.concat(jvmOptions.stream(), properties).toArray(String[]::new));
+                    CaseRunner.class,
+                    Stream.concat(jvmOptions.stream(), properties).toArray(String[]::new));
             java.set(java.indexOf("-cp") + 1, classPath);
             return command.with(java, folder, pes);
         }

@@ -97,7 +97,8 @@ public final class ContextCases {
         SymmetricLongs array = shmem.allocateLongs(1);
         Team alone = shmem.world().split2d(1).row();
         try (Context context = alone.newContext()) {
-            assertThrows(IndexOutOfBoundsException.class, () -> array.on(1, context).put(0, -1));
+            assertThrows(
+                    IndexOutOfBoundsException.class, () -> array.on(1, context).put(0, -1));
             assertThrows(IndexOutOfBoundsException.class, () -> context.quiet(1));
             array.on(0, context).put(0, shmem.myPe() + 1);
         }

@@ -116,7 +116,9 @@ public final class HeapCases {
         shmem.barrierAll();
         for (Live each : live) {
             int length = (int) each.array().length();
-            assertArrayEquals(repeated(each.mark() + ring.previous(), length), each.array().toArray());
+            assertArrayEquals(
+                    repeated(each.mark() + ring.previous(), length),
+                    each.array().toArray());
         }
         live.forEach(each -> each.array().free());
     }

@@ -30,7 +30,8 @@ public final class HugeCases {
         assertArrayEquals(
                 new int[] {1, 2, 3, 0, 0, 0, sender}, array.slice(border - 1, 7).toArray());
         assertEquals(sender, array.get(last));
-        assertEquals(ring.me() + 1, array.slice(border, border / 2).on(ring.next()).atomicGet(last - border));
+        assertEquals(
+                ring.me() + 1, array.slice(border, border / 2).on(ring.next()).atomicGet(last - border));
         assertArrayEquals(new int[8], array.slice(0, 8).toArray(), "where a wrapped offset would land");
         array.free();
     }

@@ -184,8 +184,14 @@ class JobTest {
         Program failing = _ -> {
             throw checked;
         };
-        assertThatThrownBy(() -> Shmem.run(failing)).isInstanceOf(ShmemException.class).cause().isSameAs(checked);
-        assertThatThrownBy(() -> Shmem.runThreads(2, failing)).isInstanceOf(ShmemException.class).cause().isSameAs(checked);
+        assertThatThrownBy(() -> Shmem.run(failing))
+                .isInstanceOf(ShmemException.class)
+                .cause()
+                .isSameAs(checked);
+        assertThatThrownBy(() -> Shmem.runThreads(2, failing))
+                .isInstanceOf(ShmemException.class)
+                .cause()
+                .isSameAs(checked);
         AssertionError error = new AssertionError("wrong sum");
         assertThatThrownBy(() -> Shmem.runThreads(2, _ -> {
                     throw error;

@@ -96,7 +96,9 @@ public final class LockCases {
     static void firstComeFirstServed(Shmem shmem) throws InterruptedException {
         boolean fair = false;
         for (int gap = 8; gap <= 1000 && !fair; gap *= 5) {
-            fair = servesInOrder(shmem, gap, 0, 1) && servesInOrder(shmem, gap, 0, -1) && servesInOrder(shmem, gap, 2, 1);
+            fair = servesInOrder(shmem, gap, 0, 1)
+                    && servesInOrder(shmem, gap, 0, -1)
+                    && servesInOrder(shmem, gap, 2, 1);
         }
         assertTrue(fair, "PEs that came a second apart were served in another order");
     }

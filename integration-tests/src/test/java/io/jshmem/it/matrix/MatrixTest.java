@@ -25,7 +25,8 @@ class MatrixTest {
     @TestFactory
     Stream<DynamicNode> processes() {
         return IntStream.of(1, 2, 3, 4, 7)
-                .mapToObj(pes -> Column.processes(pes).routes("sm").jvm(QUICK_JIT).tests());
+                .mapToObj(
+                        pes -> Column.processes(pes).routes("sm").jvm(QUICK_JIT).tests());
     }
 
     @TestFactory
@@ -51,7 +52,10 @@ class MatrixTest {
 
     @TestFactory
     DynamicNode sharedMemoryWithinNodesAndAMinimalTransportBetween() {
-        return simulated(7, 3).set("spml", "sm,minimal").routes(3, "sm", "minimal").tests();
+        return simulated(7, 3)
+                .set("spml", "sm,minimal")
+                .routes(3, "sm", "minimal")
+                .tests();
     }
 
     @TestFactory

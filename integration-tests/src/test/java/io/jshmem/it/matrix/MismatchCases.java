@@ -26,15 +26,26 @@ public final class MismatchCases {
         Team world = shmem.world();
         for (int odd = 0; odd < shmem.nPes(); odd++) {
             Runnable call = shmem.myPe() == odd ? shmem::barrierAll : () -> shmem.allocateLongs(1024);
-            String message = assertThrows(CollectiveMismatchException.class, call::run).getMessage();
+            String message =
+                    assertThrows(CollectiveMismatchException.class, call::run).getMessage();
             assertTrue(message.contains("barrierAll") && message.contains("allocateLongs"), message);
             assertTrue(message.contains("PE " + odd + " "), message);
-            assertTrue(PE.matcher(message).results().map(found -> found.group()).distinct().count() >= 2, message);
+            assertTrue(
+                    PE.matcher(message)
+                                    .results()
+                                    .map(found -> found.group())
+                                    .distinct()
+                                    .count()
+                            >= 2,
+                    message);
         }
         SymmetricLongs array = witness.array();
         GlobalLock lock = shmem.newLock();
         mismatch(world, world::sync, () -> world.allReduce(Op.SUM, 1L));
-        mismatch(world, () -> world.inclusiveScan(Op.SUM, array, array), () -> world.exclusiveScan(Op.SUM, array, array));
+        mismatch(
+                world,
+                () -> world.inclusiveScan(Op.SUM, array, array),
+                () -> world.exclusiveScan(Op.SUM, array, array));
         mismatch(world, array::free, shmem::barrierAll);
         mismatch(world, array::free, () -> array.resize(0));
         mismatch(world, shmem::newLock, () -> shmem.allocateLongs(1));
@@ -114,16 +125,28 @@ public final class MismatchCases {
         long[] ones = Values.repeated(1, pes);
         Class<IllegalArgumentException> illegal = IllegalArgumentException.class;
 
-        oneFails(world, IndexOutOfBoundsException.class, () -> world.broadcast(a, b, pes), () -> world.broadcast(a, b, 0));
+        oneFails(
+                world,
+                IndexOutOfBoundsException.class,
+                () -> world.broadcast(a, b, pes),
+                () -> world.broadcast(a, b, 0));
         oneFails(world, IllegalStateException.class, () -> world.allToAll(freed, b), () -> world.allToAll(a, b));
         oneFails(world, IllegalStateException.class, a::free, witness.array()::free);
-        oneFails(world, NullPointerException.class, () -> world.allReduce(null, a, b), () -> world.allReduce(Op.OR, a, b));
+        oneFails(
+                world,
+                NullPointerException.class,
+                () -> world.allReduce(null, a, b),
+                () -> world.allReduce(Op.OR, a, b));
         oneFails(world, illegal, () -> world.allReduce(Op.COMPLEX_PROD, a, b), () -> world.allReduce(Op.SUM, a, b));
         oneFails(world, illegal, () -> shmem.allocateLongs(-1), () -> shmem.allocateLongs(1));
         oneFails(world, illegal, () -> world.split2d(0), () -> world.split2d(1));
         oneFails(world, illegal, () -> world.allToAllV(a, b, new long[0]), () -> world.allToAllV(a, b, ones));
         // Here a member learns that its dest is too short only from the others' lengths.
-        oneFails(world, illegal, () -> world.collect(a.slice(0, 1), b.slice(0, 1)), () -> world.collect(a, b.slice(0, 1)));
+        oneFails(
+                world,
+                illegal,
+                () -> world.collect(a.slice(0, 1), b.slice(0, 1)),
+                () -> world.collect(a, b.slice(0, 1)));
         oneFails(world, illegal, () -> world.allToAllV(a.slice(0, 1), b, ones), () -> world.allToAllV(a, b, ones));
         witness.assertUnchangedAndFree();
     }

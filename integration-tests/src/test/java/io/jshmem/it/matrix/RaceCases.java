@@ -27,7 +27,11 @@ public final class RaceCases {
     static void aThreadRacesWithFreeAndResize(Shmem shmem) throws InterruptedException {
         for (int round = 0; round < 30; round++) {
             SymmetricLongs array = shmem.allocateLongs(LENGTH);
-            race(array, Ring.of(shmem).next(), round, round % 2 == 0 ? array::free : () -> array.resize(1).free());
+            race(
+                    array,
+                    Ring.of(shmem).next(),
+                    round,
+                    round % 2 == 0 ? array::free : () -> array.resize(1).free());
         }
         assertEquals(shmem.nPes(), shmem.world().allReduce(Op.SUM, 1L));
     }

@@ -44,7 +44,6 @@ final class RandomProgram {
         int uneven(int from, int to, int members) {
             return Math.min(LENGTHS[(number + 3 * from + to) % LENGTHS.length], CAPACITY / members);
         }
-
     }
 
     final List<Split> teams = new ArrayList<>();

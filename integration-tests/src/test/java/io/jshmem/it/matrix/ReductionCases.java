@@ -122,12 +122,11 @@ public final class ReductionCases {
     }
 
     private static long[] expected(Team team, Element element, String kind, Op op, int length) {
-        int contributors =
-                switch (kind) {
-                    case "allReduce" -> team.nPes();
-                    case "inclusiveScan" -> team.myPe() + 1;
-                    default -> team.myPe();
-                };
+        int contributors = switch (kind) {
+            case "allReduce" -> team.nPes();
+            case "inclusiveScan" -> team.myPe() + 1;
+            default -> team.myPe();
+        };
         long[] result = element.identity(op, length);
         for (int pe = 0; pe < contributors; pe++) {
             result = element.combine(op, result, element.operands(op, pe, length, length));

@@ -20,8 +20,8 @@ import java.util.SplittableRandom;
 /** Puts and gets: scalar, block, non-blocking, strided and with a signal. */
 public final class TransferCases {
     private static final int LENGTH = 40;
-    private static final List<Stride> STRIDES = List.of(
-            Stride.elements(3, 2, 5), new Stride(4, 7, 3, 4), new Stride(2, 2, 2, 3), Stride.elements(2, 5, 0));
+    private static final List<Stride> STRIDES =
+            List.of(Stride.elements(3, 2, 5), new Stride(4, 7, 3, 4), new Stride(2, 2, 2, 3), Stride.elements(2, 5, 0));
 
     private TransferCases() {}
 
@@ -102,7 +102,8 @@ public final class TransferCases {
             long[] expected = initial(element, ring.me());
             int[] starts = {0, 14, 34, LENGTH};
             for (int i = 0; i < starts.length; i++) {
-                next.call("putStrided", (long) starts[i], buffers.of(element.pattern(ring.me(), i, 24)), STRIDES.get(i));
+                next.call(
+                        "putStrided", (long) starts[i], buffers.of(element.pattern(ring.me(), i, 24)), STRIDES.get(i));
                 copy(STRIDES.get(i), element.pattern(ring.previous(), i, 24), 0, expected, starts[i]);
             }
             return expected;
@@ -192,7 +193,8 @@ public final class TransferCases {
         shmem.barrierAll();
         at = 1;
         for (int size : sizes) {
-            assertArrayEquals(noise(ring.previous(), size), array.slice(at, size).toArray(), "put of " + size);
+            assertArrayEquals(
+                    noise(ring.previous(), size), array.slice(at, size).toArray(), "put of " + size);
             byte[] fetched = new byte[size];
             array.on(ring.next()).get(at, fetched);
             assertArrayEquals(noise(ring.me(), size), fetched, "get of " + size);

@@ -263,7 +263,8 @@ public final class WindowCases {
         shmem.barrierAll();
         window.bytes().on(ring.next()).put((1 << 18) - 1, (byte) (ring.me() + 1));
         shmem.barrierAll();
-        assertEquals(ring.previous() + 1, window.bytes().segment().asByteBuffer().get((1 << 18) - 1));
+        assertEquals(
+                ring.previous() + 1, window.bytes().segment().asByteBuffer().get((1 << 18) - 1));
         window.free();
     }
 
