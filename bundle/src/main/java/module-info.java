@@ -1,6 +1,7 @@
 /** OpenSHMEM for the JVM: the package {@code io.jshmem} and every stock component. */
 module io.jshmem {
     requires transitive io.jshmem.runtime;
+    requires io.jshmem.bootstrap.pmi;
     requires io.jshmem.smsc.cma;
     requires io.jshmem.smsc.knem;
     requires io.jshmem.spml.sm;

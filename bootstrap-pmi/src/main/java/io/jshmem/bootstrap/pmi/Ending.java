@@ -1,0 +1,143 @@
+package io.jshmem.bootstrap.pmi;
+
+import io.jshmem.os.HostName;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends the job early, after an exception or for {@code globalExit}.
+ *
+ * <p>No launcher sorts the PEs' reports for us, so they take turns. A PE whose exception is its own speaks at once. One
+ * that likely shares it with PE 0 waits a turn, and one that only saw a peer fail waits two. By then the first has
+ * mostly been heard, or has had the job killed.
+ */
+final class Ending {
+    /** How long a launcher or a peer gets to act on a request. */
+    private static final Duration TURN = Duration.ofSeconds(2);
+
+    private final Launcher launcher;
+    private final CompletableFuture<News.Failed> firstFailure;
+    private final AtomicBoolean left = new AtomicBoolean();
+    private final AtomicBoolean exiting = new AtomicBoolean();
+    private final CompletableFuture<Void> exited = new CompletableFuture<>();
+    private @Nullable CompletableFuture<Void> failing;
+
+    Ending(Launcher launcher, CompletableFuture<News.Failed> firstFailure) {
+        this.launcher = launcher;
+        this.firstFailure = firstFailure;
+    }
+
+    /** Returns at once. This process and the job end soon after {@code grace}, whatever the program does next. */
+    synchronized void fail(Throwable cause, Duration grace) {
+        silenceRethrown(cause);
+        if (failing != null || exiting.get()) {
+            return;
+        }
+        Blame blame = Blame.of(cause);
+        int turns = switch (blame) {
+            case PROGRAM -> 0;
+            case CONFIGURATION, TEAM -> launcher.rank() == 0 ? 0 : 1;
+            case PEER -> 2;
+        };
+        failing = Errand.start("fail", () -> {
+            try {
+                Errand.await(firstFailure, turns == 0 ? Duration.ZERO : grace.plus(TURN.multipliedBy(turns)));
+                report(cause, blame, grace);
+            } finally {
+                abort(blame.status());
+                Runtime.getRuntime().halt(blame.status());
+            }
+        });
+    }
+
+    /**
+     * Readies the job for this process to end with {@code status}. PEs that hear of it flush their output and leave in
+     * good order, since not every launcher passes on the status of an abort. If one does not come, all are killed.
+     */
+    void exit(int status, boolean calledHere) {
+        if (exiting.getAndSet(true)) {
+            exited.join();
+            return;
+        }
+        try {
+            flushOutput();
+            boolean told = !calledHere || launcher.size() == 1 || announce(new News.Exit(status));
+            if (told && Errand.succeeds("fence", TURN, launcher::fence)) {
+                leave();
+            } else {
+                abort(status);
+            }
+        } finally {
+            exited.complete(null);
+        }
+    }
+
+    /** Holds up the JVM's exit, at which the launcher would kill the peers before their grace period is over. */
+    void await() {
+        CompletableFuture<Void> underWay;
+        synchronized (this) {
+            underWay = exiting.get() ? exited : failing;
+        }
+        if (underWay != null) {
+            underWay.join();
+        }
+    }
+
+    void leave() {
+        if (!left.getAndSet(true)) {
+            Errand.succeeds("leave", TURN.multipliedBy(5), launcher::leave);
+        }
+    }
+
+    private void report(Throwable cause, Blame blame, Duration grace) {
+        if (firstFailure.isDone()) {
+            if (blame == Blame.PROGRAM) {
+                System.err.println("jshmem: PE " + launcher.rank() + " also threw " + cause);
+            }
+            Errand.pause(grace.plus(TURN));
+            return;
+        }
+        String summary = blame == Blame.CONFIGURATION ? String.valueOf(cause.getMessage()) : cause.toString();
+        StringWriter trace = new StringWriter();
+        cause.printStackTrace(new PrintWriter(trace));
+        System.err.println("jshmem: PE " + launcher.rank() + " on " + HostName.get() + " failed: "
+                + (blame == Blame.CONFIGURATION ? summary : trace.toString().stripTrailing()));
+        announce(new News.Failed(launcher.rank(), summary));
+        Errand.pause(grace);
+    }
+
+    private boolean announce(News news) {
+        AtomicBoolean sent = new AtomicBoolean();
+        return Errand.succeeds("announce", TURN, () -> sent.set(launcher.announce(news.text()))) && sent.get();
+    }
+
+    private void abort(int status) {
+        flushOutput();
+        Errand.succeeds("abort", TURN, () -> launcher.abort(status));
+    }
+
+    /** The caller rethrows {@code cause}, perhaps wrapped, and the JVM would print it a second time. */
+    @SuppressWarnings("ReferenceEquality") // this very exception
+    private static void silenceRethrown(Throwable cause) {
+        Thread.UncaughtExceptionHandler before = Thread.currentThread().getUncaughtExceptionHandler();
+        if (before instanceof ThreadGroup && Thread.getDefaultUncaughtExceptionHandler() == null) {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
+                if (Blame.chain(thrown).noneMatch(link -> link == cause)) {
+                    before.uncaughtException(thread, thrown);
+                }
+            });
+        }
+    }
+
+    /** Another thread may hold a stream's lock for ever. */
+    private static void flushOutput() {
+        Errand.succeeds("flush", TURN, () -> {
+            System.out.flush();
+            System.err.flush();
+        });
+    }
+}

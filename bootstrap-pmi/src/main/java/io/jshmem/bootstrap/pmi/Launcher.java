@@ -1,0 +1,35 @@
+package io.jshmem.bootstrap.pmi;
+
+import java.util.Optional;
+
+/** One protocol for talking to the launcher. A process connects once, and any thread may call. */
+interface Launcher {
+    /** What arrives unasked, on a thread that must not be kept waiting. */
+    interface Events {
+        /** Some PE, perhaps this one, called {@link #announce}. */
+        void heard(String news);
+
+        /** The launcher is gone. */
+        void lost();
+    }
+
+    int rank();
+
+    int size();
+
+    void put(String key, byte[] value);
+
+    /** Waits, without limit, for all PEs. */
+    void fence();
+
+    Optional<byte[]> get(int pe, String key);
+
+    /** Tells the PEs that it can reach, which need not be all. False if it can reach none. */
+    boolean announce(String news);
+
+    /** Asks the launcher to kill all PEs. */
+    void abort(int status);
+
+    /** After this the launcher takes the end of this process for no failure. */
+    void leave();
+}
