@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import java.util.stream.IntStream;
+
 /** Who this PE is and where the others run. Nothing here communicates. */
 public interface Job {
     /** This PE's number. */
@@ -21,7 +23,7 @@ public interface Job {
 
     /** The PEs of this node in ascending order, this one among them. */
     default int[] neighbours() {
-        return java.util.stream.IntStream.range(0, nPes())
+        return IntStream.range(0, nPes())
                 .filter(this::isNeighbour)
                 .toArray();
     }

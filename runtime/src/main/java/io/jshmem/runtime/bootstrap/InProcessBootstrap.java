@@ -1,5 +1,7 @@
 package io.jshmem.runtime.bootstrap;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.Map;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.util.Optional;
@@ -8,6 +10,8 @@ import java.util.Optional;
 abstract class InProcessBootstrap implements Bootstrap {
     private final Meeting meeting;
     private final int rank;
+ private final AtomicLong lookups = new AtomicLong();
+ private final AtomicLong bytes = new AtomicLong();
 
     InProcessBootstrap(Seat seat) {
         meeting = seat.meeting();
@@ -36,7 +40,15 @@ abstract class InProcessBootstrap implements Bootstrap {
 
     @Override
     public byte[] lookup(int pe, String key) {
-        return meeting.lookup(pe, key);
+        byte[] value = meeting.lookup(pe, key);
+ lookups.incrementAndGet();
+ bytes.addAndGet(value.length);
+ return value;
+ }
+
+ @Override
+ public Map<String, Long> counters() {
+ return Map.of("lookups", lookups.get(), "bytes", bytes.get());
     }
 
     @Override

@@ -52,13 +52,7 @@ public record JobSettings(
 
     /** Those that shape the first segment or add collective steps. */
     String sharedByAllPes() {
-        return new StringBuilder("memheap.size ")
-                .append(firstSegmentBytes)
-                .append(eagerKeys ? ", eager keys" : ", lazy keys")
-                .append(", runtime.max-teams ")
-                .append(maxTeams)
-                .append(profileFile.isEmpty() ? " and no profile" : " and a profile")
-                .toString();
+        return "memheap.size " + firstSegmentBytes + (eagerKeys ? ", eager keys" : ", lazy keys") + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
     }
 
     private static OptionalLong orderingSeed(Settings settings) {

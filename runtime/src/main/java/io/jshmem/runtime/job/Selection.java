@@ -32,6 +32,7 @@ final class Selection {
         this.wiring = wiring;
         this.bootstrap = bootstrap;
         this.conference = conference;
+        inUse.put(Framework.BOOTSTRAP.name(), bootstrap);
     }
 
     /** The highest bootstrap whose launcher started this process. There is nobody to agree with yet. */

@@ -125,6 +125,7 @@ public final class Storage {
     }
 
     /** Gives {@code slice} this storage's lifetime. The arena is made only now, since closing one stops all threads. */
+    @SuppressWarnings("MustBeClosedChecker") // end() closes it.
     public synchronized MemorySegment lend(MemorySegment slice) {
         requireLive();
         if (lentOut == null) {

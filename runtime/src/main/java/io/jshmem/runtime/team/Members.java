@@ -18,12 +18,12 @@ public record Members(int size, int myRank, IntUnaryOperator peByRank) {
 
     /** The rank of a PE, or -1. */
     public int rankOf(int pe) {
-        int direction = pe(0) <= pe(size - 1) ? 1 : -1;
+        boolean ascending = pe(0) <= pe(size - 1);
         int low = 0;
         int high = size - 1;
         while (low <= high) {
             int middle = (low + high) >>> 1;
-            int order = direction * Integer.compare(pe(middle), pe);
+            int order = ascending ? Integer.compare(pe(middle), pe) : Integer.compare(pe, pe(middle));
             if (order == 0) {
                 return middle;
             } else if (order < 0) {

@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The PE's one wait loop: it spins, then yields, then sleeps, and drives the transports all the while. */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding only makes a wait quicker; nothing relies on it.
 public final class WaitLoop implements Waiter {
     public static final long FOR_EVER = Long.MAX_VALUE;
 
