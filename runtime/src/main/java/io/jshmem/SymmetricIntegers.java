@@ -5,6 +5,7 @@ import io.jshmem.runtime.wait.WaitLoop;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -24,8 +25,11 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
         permits SymmetricInts, SymmetricLongs {
     private static final BitSet NO_SKIP = new BitSet(0);
 
-    /** Where the next search for any element starts, so that none starves; negative before the first. */
-    long cursor = -1;
+    /** A hash of what the last search for any element asked. */
+    long lastQuestion;
+
+    /** Where that search goes on if it is repeated. */
+    long cursor;
 
     SymmetricIntegers(Shape shape) {
         super(shape);
@@ -190,7 +194,7 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
     }
 
     private Watch watch(Cmp c, long v, BitSet skip) {
-        return new Watch(this, c, _ -> v, skip);
+        return new Watch(this, c, _ -> v, v, skip);
     }
 
     private Watch watch(Cmp c, A v, BitSet skip) {
@@ -199,7 +203,7 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
             throw new IllegalArgumentException("PE " + myPe() + ": " + comparands.length + " comparands do not fit "
                     + this + "; give one for each element");
         }
-        return new Watch(this, c, i -> comparands[(int) i], skip);
+        return new Watch(this, c, i -> comparands[(int) i], Arrays.hashCode(comparands), skip);
     }
 
     private final class ValueWait implements Wait {

@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.wait.Wait;
 import io.jshmem.runtime.wait.WaitLoop;
 import java.util.BitSet;
@@ -17,6 +18,7 @@ final class Watch {
     private final Cmp comparison;
     private final LongUnaryOperator comparands;
     private final BitSet skip;
+    private final long question;
 
     /** All elements before this one have been seen to hold. */
     private long unmet;
@@ -24,12 +26,18 @@ final class Watch {
     private long any = NONE;
     private long[] some = {};
 
-    Watch(SymmetricIntegers<?, ?> array, Cmp comparison, LongUnaryOperator comparands, BitSet skip) {
+    Watch(
+            SymmetricIntegers<?, ?> array,
+            Cmp comparison,
+            LongUnaryOperator comparands,
+            long comparandsHash,
+            BitSet skip) {
         array.storage.requireLive();
         this.array = array;
         this.comparison = Objects.requireNonNull(comparison, "comparison");
         this.comparands = comparands;
         this.skip = Objects.requireNonNull(skip, "skip");
+        question = Signature.of(comparison.name(), comparandsHash, skip.hashCode(), 0);
     }
 
     boolean testAll() {
@@ -68,12 +76,14 @@ final class Watch {
     }
 
     private boolean findAny() {
-        // A slice made anew for each call has no memory of the last one, and a random start is fair for it too.
-        long start =
-                array.cursor >= 0 ? array.cursor : ThreadLocalRandom.current().nextLong(Math.max(array.length, 1));
+        // A repeated search goes round. Another one starts at random, or searches that alternate could starve an index.
+        long start = array.lastQuestion == question
+                ? array.cursor
+                : ThreadLocalRandom.current().nextLong(Math.max(array.length, 1));
         for (long step = 0; step < array.length; step++) {
             long i = start + step < array.length ? start + step : start + step - array.length;
             if (!isSkipped(i) && holds(i)) {
+                array.lastQuestion = question;
                 array.cursor = i + 1;
                 any = i;
                 return true;

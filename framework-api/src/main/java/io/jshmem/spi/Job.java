@@ -23,8 +23,6 @@ public interface Job {
 
     /** The PEs of this node in ascending order, this one among them. */
     default int[] neighbours() {
-        return IntStream.range(0, nPes())
-                .filter(this::isNeighbour)
-                .toArray();
+        return IntStream.range(0, nPes()).filter(this::isNeighbour).toArray();
     }
 }

@@ -47,6 +47,10 @@ public final class SegmentTable implements AutoCloseable {
     private final List<Segment> segments = new CopyOnWriteArrayList<>();
     private final BitSet slots = new BitSet();
     private long nextId;
+
+    /** Once a PE's provider leaves names, neighbours attach at once to all that follows, windows' mailboxes too. */
+    private boolean namesInUse;
+
     private long privateStart = Long.MAX_VALUE;
     private @Nullable KeyDirectory directory;
 
@@ -113,6 +117,7 @@ public final class SegmentTable implements AutoCloseable {
 
     @Override
     public void close() {
+        routes.transports().forEach(named -> named.transport().stopServing());
         // Last to first, since the first holds the directory.
         List.copyOf(segments).reversed().forEach(this::remove);
     }
@@ -146,9 +151,9 @@ public final class SegmentTable implements AutoCloseable {
             } catch (ComponentException e) {
                 failure = e.getMessage();
             }
-            boolean anyNamed = pass(agreement.vote(failure, segment != null && hasName(segment)));
+            namesInUse |= pass(agreement.vote(failure, segment != null && hasName(segment)));
             Objects.requireNonNull(segment, "a PE without a segment voted no");
-            if (eager || anyNamed) {
+            if (eager || namesInUse) {
                 pass(agreement.vote(fetchKeys(segment), false));
                 segment.region().backing().ifPresent(SharedSegment::removeName);
             }

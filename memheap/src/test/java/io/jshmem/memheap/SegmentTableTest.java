@@ -215,7 +215,8 @@ class SegmentTableTest {
             return new RemoteKey() {
                 @Override
                 public Optional<MemorySegment> mapped() {
-                    return Optional.of(substitutes.getOrDefault(id, regions.get(id).parts().getFirst()));
+                    return Optional.of(
+                            substitutes.getOrDefault(id, regions.get(id).parts().getFirst()));
                 }
             };
         }

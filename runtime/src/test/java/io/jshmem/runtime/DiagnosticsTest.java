@@ -97,7 +97,8 @@ class DiagnosticsTest {
         assertThat(named(events, "Collective"))
                 .extracting(event -> event.getInt("pe") + " " + event.getString("call"))
                 .contains("0 barrierAll()", "1 allocateBytes(3145728)");
-        assertThat(named(events, "LongWait")).anyMatch(event -> event.getString("cause").equals("COLLECTIVE"));
+        assertThat(named(events, "LongWait"))
+                .anyMatch(event -> event.getString("cause").equals("COLLECTIVE"));
         assertThat(named(events, "HeapGrowth"))
                 .extracting(event -> event.getLong("request"))
                 .containsExactly(3L << 20, 3L << 20);

@@ -76,14 +76,15 @@ class OrderCheckTest {
 
     private static int wrongAnswers(Mistake mistake, boolean cured, int seeds) {
         AtomicInteger wrong = new AtomicInteger();
-        IntStream.range(0, seeds).forEach(seed -> Shmem.builder()
-                .set("runtime.check-ordering", Integer.toString(seed))
-                .runThreads(2, shmem -> {
-                    long seen = mistake.seenByPe1(shmem, shmem.allocateLongs(2), cured);
-                    if (shmem.myPe() == 1 && seen != DATA) {
-                        wrong.incrementAndGet();
-                    }
-                }));
+        IntStream.range(0, seeds)
+                .forEach(seed -> Shmem.builder()
+                        .set("runtime.check-ordering", Integer.toString(seed))
+                        .runThreads(2, shmem -> {
+                            long seen = mistake.seenByPe1(shmem, shmem.allocateLongs(2), cured);
+                            if (shmem.myPe() == 1 && seen != DATA) {
+                                wrong.incrementAndGet();
+                            }
+                        }));
         return wrong.get();
     }
 }

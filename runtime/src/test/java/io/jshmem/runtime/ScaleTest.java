@@ -30,7 +30,7 @@ class ScaleTest {
         LockStep reduction = new LockStep(pes);
         Phaser measuring = new Phaser(pes);
         long heapBefore = heapInUse();
-        onNodes(pes).set("spml", "counting").runThreads(pes, shmem -> {
+        onNodes(pes).set("spml", "counting").set("sshmem", "anonymous").runThreads(pes, shmem -> {
             Map<String, Long> atStart = shmem.counters();
             assertThat(atStart).containsEntry("spml.counting.endpoints", 0L).containsEntry("spml.counting.keys", 1L);
             if (shmem.myPe() > 0) {
@@ -68,14 +68,19 @@ class ScaleTest {
         onNodes(20).runThreads(60, shmem -> {
             SymmetricLongs source = shmem.allocateLongs(length);
             SymmetricLongs dest = shmem.allocateLongs(length);
-            source.copyFrom(0, LongStream.range(0, length).map(i -> i + shmem.myPe()).toArray());
+            source.copyFrom(
+                    0, LongStream.range(0, length).map(i -> i + shmem.myPe()).toArray());
 
             shmem.world().allReduce(Op.SUM, dest, source);
-            assertThat(dest.toArray()).isEqualTo(LongStream.range(0, length).map(i -> 60 * i + 1770).toArray());
+            assertThat(dest.toArray())
+                    .isEqualTo(
+                            LongStream.range(0, length).map(i -> 60 * i + 1770).toArray());
             shmem.world().broadcast(dest, source, 59);
-            assertThat(dest.toArray()).isEqualTo(LongStream.range(59, length + 59).toArray());
+            assertThat(dest.toArray())
+                    .isEqualTo(LongStream.range(59, length + 59).toArray());
             assertThat(shmem.world().collect(dest, source.slice(0, 1))).isEqualTo(60);
-            assertThat(dest.slice(0, 60).toArray()).isEqualTo(LongStream.range(0, 60).toArray());
+            assertThat(dest.slice(0, 60).toArray())
+                    .isEqualTo(LongStream.range(0, 60).toArray());
 
             assertThat(shmem.counters().get("spml.counting.far-bytes") > 0).isEqualTo(shmem.myPe() % 3 == 0);
             assertThat(shmem.world().exclusiveScan(Op.SUM, 2L)).isEqualTo(2L * shmem.myPe());

@@ -14,9 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SelectionTest {
     @Test
     void aTransportThatNobodyNeedsIsNeverBuilt() {
-        Shmem.builder().set("spml", "sm,counting").set("spml.counting.broken-on", "0").runThreads(2, shmem -> assertThat(
-                        shmem.transportTo(1))
-                .isEqualTo("sm"));
+        Shmem.builder()
+                .set("spml", "sm,counting")
+                .set("spml.counting.broken-on", "0")
+                .runThreads(2, shmem -> assertThat(shmem.transportTo(1)).isEqualTo("sm"));
     }
 
     @Test
@@ -63,7 +64,12 @@ class SelectionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"memheap.key-exchange, sometimes", "runtime.check-ordering, maybe", "runtime.max-teams, 1", "memheap.max-size, lots"})
+    @CsvSource({
+        "memheap.key-exchange, sometimes",
+        "runtime.check-ordering, maybe",
+        "runtime.max-teams, 1",
+        "memheap.max-size, lots"
+    })
     void aBadValueNamesItsKey(String key, String value) {
         assertThatThrownBy(() -> Shmem.builder().set(key, value).runThreads(1, _ -> {}))
                 .isInstanceOf(ConfigurationException.class)

@@ -30,6 +30,9 @@ public interface Transport extends ComponentModule {
     /** Whether its atomics and the CPU's exclude each other on one word. If not, it carries all atomics of the job. */
     boolean coherentWithCpu();
 
+    /** This PE is leaving, perhaps alone: serve peers no more. Called before its regions are released. */
+    default void stopServing() {}
+
     /** Does what is due without blocking, and says whether there was anything. The wait loop calls it all the time. */
     default boolean progress() {
         return false;

@@ -1,17 +1,17 @@
 package io.jshmem.runtime.bootstrap;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Map;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A bootstrap whose PEs all live in this JVM. */
 abstract class InProcessBootstrap implements Bootstrap {
     private final Meeting meeting;
     private final int rank;
- private final AtomicLong lookups = new AtomicLong();
- private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong lookups = new AtomicLong();
+    private final AtomicLong bytes = new AtomicLong();
 
     InProcessBootstrap(Seat seat) {
         meeting = seat.meeting();
@@ -41,14 +41,14 @@ abstract class InProcessBootstrap implements Bootstrap {
     @Override
     public byte[] lookup(int pe, String key) {
         byte[] value = meeting.lookup(pe, key);
- lookups.incrementAndGet();
- bytes.addAndGet(value.length);
- return value;
- }
+        lookups.incrementAndGet();
+        bytes.addAndGet(value.length);
+        return value;
+    }
 
- @Override
- public Map<String, Long> counters() {
- return Map.of("lookups", lookups.get(), "bytes", bytes.get());
+    @Override
+    public Map<String, Long> counters() {
+        return Map.of("lookups", lookups.get(), "bytes", bytes.get());
     }
 
     @Override

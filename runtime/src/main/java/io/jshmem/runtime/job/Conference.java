@@ -25,9 +25,6 @@ final class Conference implements Agreement {
     }
 
     String decide(String mine, Function<List<String>, String> chair) {
-        if (bootstrap.size() == 1) {
-            return chair.apply(List.of(mine));
-        }
         String say = "say." + decisions;
         String outcome = "outcome." + decisions++;
         bootstrap.publish(say, mine.getBytes(UTF_8));

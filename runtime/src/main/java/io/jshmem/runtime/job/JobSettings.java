@@ -52,7 +52,8 @@ public record JobSettings(
 
     /** Those that shape the first segment or add collective steps. */
     String sharedByAllPes() {
-        return "memheap.size " + firstSegmentBytes + (eagerKeys ? ", eager keys" : ", lazy keys") + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
+        return "memheap.size " + firstSegmentBytes + (eagerKeys ? ", eager keys" : ", lazy keys")
+                + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
     }
 
     private static OptionalLong orderingSeed(Settings settings) {

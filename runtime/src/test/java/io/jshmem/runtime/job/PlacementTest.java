@@ -32,6 +32,7 @@ class PlacementTest {
     @Test
     void theOlderCgroupsCountToo(@TempDir Path mount) throws IOException {
         Files.writeString(Files.createDirectory(mount.resolve("memory")).resolve("memory.limit_in_bytes"), "512\n");
-        assertThat(Machine.cgroupLimit(mount, List.of("3:cpu:/a", "4:memory:/docker/x"))).isEqualTo(512);
+        assertThat(Machine.cgroupLimit(mount, List.of("3:cpu:/a", "4:memory:/docker/x")))
+                .isEqualTo(512);
     }
 }
