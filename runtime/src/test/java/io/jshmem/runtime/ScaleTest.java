@@ -55,7 +55,7 @@ class ScaleTest {
             if (shmem.myPe() == 0) {
                 System.out.printf(
                         "%d PEs: %d rounds, %d endpoints, %d KiB of Java heap a PE%n",
-                        pes, rounds, endpoints, (heapInUse() - heapBefore) / pes >> 10);
+                        pes, rounds, endpoints, (heapInUse() - heapBefore) / pes / 1024);
             }
             measuring.arriveAndAwaitAdvance();
         });
