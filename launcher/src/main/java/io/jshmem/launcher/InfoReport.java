@@ -23,7 +23,8 @@ final class InfoReport {
     private final boolean all;
 
     /** A component. One that was passed over has no priority. */
-    private record Row(String framework, String name, @Nullable Integer priority, boolean usable, String detail) {
+    private record Row(
+            String framework, String name, @Nullable Integer priority, boolean usable, String detail) {
         String status() {
             return priority == null ? "passed over" : usable ? "usable" : "not usable";
         }

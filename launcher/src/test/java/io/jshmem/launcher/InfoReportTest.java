@@ -64,7 +64,8 @@ class InfoReportTest {
     @Test
     void theJsonReportParsesAndKeepsOddText() {
         Config report = ConfigFactory.parseString(
-                InfoReport.render(mca, true, true), ConfigParseOptions.defaults().setSyntax(ConfigSyntax.JSON));
+                InfoReport.render(mca, true, true),
+                ConfigParseOptions.defaults().setSyntax(ConfigSyntax.JSON));
         assertThat(report.getConfigList("settings"))
                 .hasSameSizeAs(mca.allSettings())
                 .filteredOn(setting -> setting.getString("key").equals("runtime.profile"))
