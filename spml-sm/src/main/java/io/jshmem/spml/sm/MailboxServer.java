@@ -8,6 +8,7 @@ import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spi.sshmem.Attachment;
 import io.jshmem.spi.sshmem.SharedSegment;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,7 @@ final class MailboxServer implements AutoCloseable {
     private final Map<Long, DirectKey> regions;
     private final SharedSegment segment;
     private final byte[] key;
+    private final Attachment attachment;
     private final Mailbox mailbox;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private int wakesUntilLingering;
@@ -48,12 +50,14 @@ final class MailboxServer implements AutoCloseable {
                     .orElseThrow(() -> new SetupException("spml sm needs memory that neighbours can attach, for its"
                             + " mailbox. Add mmap to sshmem.select, or leave sm out with --mca spml ^sm."));
             segment.commit(0, Mailbox.BYTES);
-            mailbox = new Mailbox(segment.memory());
-            Thread.ofPlatform().daemon().name("jshmem-sm-progress-" + myPe).start(this::run);
-        } catch (RuntimeException | OutOfMemoryError e) {
+            // A provider that was built for this segment closes, with its segments, before the transport does.
+            attachment = node.attach(key);
+        } catch (RuntimeException e) {
             segment.close();
             throw e;
         }
+        mailbox = new Mailbox(attachment.memory());
+        Thread.ofPlatform().daemon().name("jshmem-sm-progress-" + myPe).start(this::run);
     }
 
     byte[] key() {
@@ -151,6 +155,7 @@ final class MailboxServer implements AutoCloseable {
         mailbox.markClosed();
         mailbox.ring();
         stopped.join();
+        attachment.close();
         segment.close();
     }
 }
