@@ -53,8 +53,7 @@ public final class KnemStandIn implements AutoCloseable {
         file = Files.createTempFile(directory, "knem", "").toRealPath();
         this.abi = abi;
         this.dma = dma;
-        boolean copies = move((int) ProcessHandle.current().pid(), buffer.address(), buffer.asSlice(8, 8), false);
-        Needs.that(copies, "a kernel or container that allows process_vm_readv, for the KNEM stand-in");
+        Seccomp.needsCma();
         IoctlTrap.DRIVERS.put(file, this::ioctl);
     }
 

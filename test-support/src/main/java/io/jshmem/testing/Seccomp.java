@@ -40,6 +40,12 @@ public final class Seccomp {
 
     private Seccomp() {}
 
+    /** Skips the test if this machine itself forbids cross-memory attach. */
+    public static void needsCma() {
+        boolean allowed = syscall(PROCESS_VM_READV, ProcessHandle.current().pid()) == 0;
+        Needs.that(allowed, "a kernel or container that allows process_vm_readv");
+    }
+
     /** Runs {@code body} where cross-memory attach fails with EPERM, as it does in many containers. */
     public static <T> T withoutCma(Supplier<T> body) {
         return onNewThread(() -> {

@@ -38,7 +38,7 @@ class CmaTest {
 
     @BeforeEach
     void needsCma() {
-        Needs.that(new CmaComponent().probe(SETTINGS).usable(), "a kernel or container that allows process_vm_readv");
+        Seccomp.needsCma();
     }
 
     private PeerMemory open(MemorySegment memory) {
