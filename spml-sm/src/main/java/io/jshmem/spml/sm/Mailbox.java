@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The shared memory in which neighbours leave requests for a PE. {@link PackedKey}'s format is its version.
  *
- * <pre>posted | asleep, closed, attached | slot 0 | ... | slot 7</pre>
+ * <pre>posted | copying | asleep, closed, attached | slot 0 | ... | slot 7</pre>
  *
  * <p>A requester claims a {@link Slot}, fills it and sets its bit in {@code posted}. Whichever of the owner's threads
  * clears that bit serves the request, so neither side takes a lock.
@@ -26,12 +26,15 @@ final class Mailbox {
     private static final StructLayout LAYOUT = structLayout(
             JAVA_INT.withName("posted"),
             paddingLayout(124),
+            JAVA_INT.withName("copying"),
+            paddingLayout(124),
             JAVA_INT.withName("asleep"),
             JAVA_INT.withName("closed"),
             JAVA_INT.withName("attached"),
             paddingLayout(116),
             sequenceLayout(SLOTS, Slot.LAYOUT).withName("slots"));
     private static final long POSTED = LAYOUT.byteOffset(groupElement("posted"));
+    private static final long COPYING = LAYOUT.byteOffset(groupElement("copying"));
     private static final long ASLEEP = LAYOUT.byteOffset(groupElement("asleep"));
     private static final long CLOSED = LAYOUT.byteOffset(groupElement("closed"));
     private static final long ATTACHED = LAYOUT.byteOffset(groupElement("attached"));
@@ -98,6 +101,11 @@ final class Mailbox {
 
     int attached() {
         return (int) INT.getVolatile(memory, ATTACHED);
+    }
+
+    /** Counts single copies to or from the owner as they start (1) and end (-1), and returns those under way. */
+    int countCopies(int change) {
+        return (int) INT.getAndAdd(memory, COPYING, change) + change;
     }
 
     void markClosed() {

@@ -12,6 +12,7 @@ import io.jshmem.spi.sshmem.Attachment;
 import io.jshmem.spi.sshmem.SharedSegment;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /** This PE's mailbox, and the thread that serves it while the program computes. */
 final class MailboxServer implements AutoCloseable {
@@ -23,6 +24,9 @@ final class MailboxServer implements AutoCloseable {
 
     /** If nothing came, the thread most likely shares the requester's core and only held it up. */
     private static final int WAKES_AFTER_VAIN_LINGERING = 16;
+
+    /** A neighbour that was killed within a copy never ends it. */
+    private static final long LONGEST_COPY_NANOS = 5_000_000_000L;
 
     private static final AtomicOp[] ATOMIC_OPS = AtomicOp.values();
     private static final AccumulateOp[] ACCUMULATE_OPS = AccumulateOp.values();
@@ -37,6 +41,7 @@ final class MailboxServer implements AutoCloseable {
     private final Attachment attachment;
     private final Mailbox mailbox;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
+    private boolean drained;
     private int wakesUntilLingering;
 
     MailboxServer(Job job, NodeServices node, Waiter waiter, Map<Long, DirectKey> regions) {
@@ -150,11 +155,27 @@ final class MailboxServer implements AutoCloseable {
         return lastWork != start;
     }
 
-    @Override
-    public void close() {
+    /**
+     * Turns neighbours away and waits for their single copies. A PE that fails leaves alone, and its program may then
+     * free a window's memory, which the kernel would go on writing to.
+     */
+    void stop() {
+        if (drained) {
+            return;
+        }
         mailbox.markClosed();
         mailbox.ring();
         stopped.join();
+        long start = System.nanoTime();
+        while (mailbox.countCopies(0) > 0 && System.nanoTime() - start < LONGEST_COPY_NANOS) {
+            LockSupport.parkNanos(100_000);
+        }
+        drained = true;
+    }
+
+    @Override
+    public void close() {
+        stop();
         attachment.close();
         segment.close();
     }

@@ -8,6 +8,7 @@ import io.jshmem.spi.Waiter;
 import io.jshmem.spi.smsc.SingleCopy;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.sshmem.Attachment;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -57,7 +58,7 @@ final class Neighbour implements AutoCloseable {
             awaitAnswer(slot);
             ownerHasIt = false;
             if (slot.isRefused()) {
-                throw new AccessRefusedException(slot.reason());
+                throw mailbox.isClosed() ? gone() : new AccessRefusedException(slot.reason());
             }
             origin.mailboxBytes().add(slot.length());
             return collect.applyAsLong(slot);
@@ -103,6 +104,23 @@ final class Neighbour implements AutoCloseable {
         origin.waiter().until(() -> slot.isAnswered() || mailbox.isClosed(), awaited);
         if (!slot.isAnswered()) {
             throw gone();
+        }
+    }
+
+    /** Makes a single copy, during which the owner does not leave. */
+    void copy(SingleCopy.PeerMemory memory, long offset, MemorySegment local, boolean outward) {
+        mailbox.countCopies(1);
+        try {
+            if (mailbox.isClosed()) {
+                throw gone();
+            }
+            if (outward) {
+                memory.copyTo(offset, local);
+            } else {
+                memory.copyFrom(offset, local);
+            }
+        } finally {
+            mailbox.countCopies(-1);
         }
     }
 

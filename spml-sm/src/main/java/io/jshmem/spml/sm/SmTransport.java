@@ -121,6 +121,14 @@ final class SmTransport implements Transport {
     }
 
     @Override
+    public synchronized void stopServing() {
+        MailboxServer running = server;
+        if (running != null) {
+            running.stop();
+        }
+    }
+
+    @Override
     public synchronized void close() {
         MailboxServer running = server;
         server = null;

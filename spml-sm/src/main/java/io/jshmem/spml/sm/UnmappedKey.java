@@ -105,11 +105,7 @@ final class UnmappedKey extends SmKey {
             return false;
         }
         try {
-            if (outward) {
-                memory.copyTo(offset, local);
-            } else {
-                memory.copyFrom(offset, local);
-            }
+            owner.copy(memory, offset, local, outward);
             return true;
         } catch (AccessRefusedException _) {
             // Range and right were good, so the kernel cannot tell: the owner knows why, or the wait finds it dead.

@@ -21,18 +21,22 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -195,25 +199,68 @@ class MailboxTest {
     }
 
     @Test
+    void aLeavingOwnerWaitsForACopyUnderWayAndAdmitsNoOther() throws InterruptedException {
+        CountDownLatch started = new CountDownLatch(1);
+        CompletableFuture<Boolean> mayEnd = new CompletableFuture<>();
+        owner.singleCopy = new FakeCopy(true, () -> {
+            started.countDown();
+            mayEnd.join();
+        });
+        peer.singleCopy = owner.singleCopy;
+        RemoteKey key = keyTo(expose(true));
+        Thread.ofPlatform().start(() -> channel.put(key, 0, memory));
+        started.await();
+        Thread leaving = Thread.ofPlatform().start(owner.transport::stopServing);
+        assertThat(leaving.join(Duration.ofMillis(100))).isFalse();
+        mayEnd.complete(true);
+        leaving.join();
+        assertThatThrownBy(() -> channel.put(key, 0, memory)).isInstanceOf(PeerLostException.class);
+    }
+
+    @Test
     void memoryThatSingleCopyCannotRegisterGoesByMailbox() {
-        owner.singleCopy = new SingleCopy() {
-            @Override
-            public Set<Feature> features() {
-                return Set.of(Feature.NEEDS_REGISTRATION);
-            }
-
-            @Override
-            public Registration register(Region region) {
-                throw new ComponentException("cannot pin");
-            }
-
-            @Override
-            public Endpoint endpoint(int pe) {
-                throw new AssertionError("there is no key to unpack");
-            }
-        };
+        owner.singleCopy = new FakeCopy(false, Assertions::fail);
         peer.singleCopy = owner.singleCopy;
         channel.put(keyTo(expose(true)), 16, MemorySegment.ofArray(new long[] {5}));
         assertThat(memory.get(JAVA_LONG, 16)).isEqualTo(5);
+    }
+
+    /** Runs {@code copy} in place of moving bytes. */
+    private record FakeCopy(boolean pins, Runnable copy) implements SingleCopy, SingleCopy.PeerMemory, Registration {
+        @Override
+        public Set<Feature> features() {
+            return Set.of(Feature.NEEDS_REGISTRATION);
+        }
+
+        @Override
+        public Registration register(Region region) {
+            if (!pins) {
+                throw new ComponentException("cannot pin");
+            }
+            return this;
+        }
+
+        @Override
+        public byte[] packKey() {
+            return new byte[1];
+        }
+
+        @Override
+        public Endpoint endpoint(int pe) {
+            return _ -> this;
+        }
+
+        @Override
+        public void copyTo(long offset, MemorySegment source) {
+            copy.run();
+        }
+
+        @Override
+        public void copyFrom(long offset, MemorySegment destination) {
+            copy.run();
+        }
+
+        @Override
+        public void close() {}
     }
 }
