@@ -87,6 +87,9 @@ public final class Compare {
         if (!mixed.isEmpty()) {
             contests.add(new Contest.Suite(commands.peer(MIXED, List.of("-O2"), mixed), commands.bench(mixed)));
         }
+        if (!programs.isEmpty()) {
+            Job.output(commands.example("Hello", List.of())); // the first job after a build makes the start-up cache
+        }
         for (Twins twins : PROGRAMS) {
             if (programs.stream().anyMatch(twins.name()::startsWith)) {
                 List<String> arguments =
