@@ -19,6 +19,9 @@ final class Ending {
     /** How long a launcher or a peer gets to act on a request. */
     private static final Duration TURN = Duration.ofSeconds(2);
 
+    /** An abort may drop what the launcher has not yet read of the PEs' output. */
+    private static final Duration OUTPUT_DELAY = Duration.ofMillis(200);
+
     private final Launcher launcher;
     private final CompletableFuture<News.Failed> firstFailure;
     private final AtomicBoolean left = new AtomicBoolean();
@@ -117,7 +120,11 @@ final class Ending {
 
     private void abort(int status) {
         flushOutput();
-        Errand.succeeds("abort", TURN, () -> launcher.abort(status));
+        Errand.pause(OUTPUT_DELAY);
+        if (Errand.succeeds("abort", TURN, () -> launcher.abort(status))) {
+            // Ending before the launcher has acted would count as a failure of its own, with another status.
+            Errand.pause(TURN);
+        }
     }
 
     /** The caller rethrows {@code cause}, perhaps wrapped, and the JVM would print it a second time. */

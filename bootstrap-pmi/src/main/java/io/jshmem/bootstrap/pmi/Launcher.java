@@ -24,7 +24,7 @@ interface Launcher {
 
     Optional<byte[]> get(int pe, String key);
 
-    /** Tells the PEs that it can reach, which need not be all. False if it can reach none. */
+    /** Tells the PEs that it can reach, and says whether those are all. */
     boolean announce(String news);
 
     /** Asks the launcher to kill all PEs. */

@@ -1,7 +1,6 @@
 package io.jshmem.bootstrap.pmi;
 
 import io.jshmem.spi.ComponentException;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
@@ -17,9 +16,6 @@ final class Pmi1Launcher implements Launcher {
     private static final int LONGEST_KEY = 64;
     private static final String MORE = "m";
     private static final String LAST = "z";
-
-    /** An abort kills at once, and drops what the launcher has not yet read from the PEs' output. */
-    private static final Duration OUTPUT_DELAY = Duration.ofMillis(200);
 
     private final Pmi1Wire wire;
     private final int rank;
@@ -85,7 +81,6 @@ final class Pmi1Launcher implements Launcher {
 
     @Override
     public void abort(int status) {
-        Errand.pause(OUTPUT_DELAY);
         wire.abort(status);
     }
 

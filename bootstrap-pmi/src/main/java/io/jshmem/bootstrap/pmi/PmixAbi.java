@@ -46,9 +46,10 @@ final class PmixAbi {
 
     static final int RANK_WILDCARD = -2;
     static final int GLOBAL = 3;
-    static final int RANGE_NAMESPACE = 3;
+    static final int RANGE_LOCAL = 2;
 
     static final String JOB_SIZE = "pmix.job.size";
+    static final String LOCAL_SIZE = "pmix.local.size";
     static final String COLLECT_DATA = "pmix.collect";
     static final String EVENT_TEXT_MESSAGE = "pmix.evtext";
 

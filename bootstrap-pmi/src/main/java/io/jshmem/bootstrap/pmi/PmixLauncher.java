@@ -32,7 +32,7 @@ final class PmixLauncher implements Launcher {
                     + " uses; in a container, share the launcher's temporary directory and network."
                     + " For a job of one PE, set bootstrap = singleton.");
         }
-        size = fetch(PmixAbi.RANK_WILDCARD, PmixAbi.JOB_SIZE, value -> value.get(JAVA_INT, PmixAbi.VALUE_DATA))
+        size = count(PmixAbi.JOB_SIZE)
                 .orElseThrow(() -> new SetupException("The launcher does not tell the job's size through PMIx."));
         PmixEvents.subscribe(library, events);
     }
@@ -78,6 +78,7 @@ final class PmixLauncher implements Launcher {
         return fetch(pe, key, PmixLauncher::takeBytes);
     }
 
+    /** Only to this node: an event of any wider range deadlocks the mpirun of Open MPI 4.1.4 on PMIx 4.2.2. */
     @Override
     public boolean announce(String news) {
         // Older libraries go on reading the event after the call. A process announces only as it ends.
@@ -87,8 +88,8 @@ final class PmixLauncher implements Launcher {
                 PmixAbi.EVENT_TEXT_MESSAGE,
                 PmixAbi.STRING,
                 arena.allocateFrom(news).address());
-        return isGood(library.call(
-                "PMIx_Notify_event", PmixEvents.NEWS, self.address(), PmixAbi.RANGE_NAMESPACE, text.address(), 1));
+        require("PMIx_Notify_event", PmixEvents.NEWS, self.address(), PmixAbi.RANGE_LOCAL, text.address(), 1);
+        return count(PmixAbi.LOCAL_SIZE).orElse(1) == size;
     }
 
     @Override
@@ -101,6 +102,10 @@ final class PmixLauncher implements Launcher {
     @Override
     public void leave() {
         require("PMIx_Finalize");
+    }
+
+    private Optional<Integer> count(String key) {
+        return fetch(PmixAbi.RANK_WILDCARD, key, value -> value.get(JAVA_INT, PmixAbi.VALUE_DATA));
     }
 
     private <T> Optional<T> fetch(int rank, String key, Function<MemorySegment, T> take) {
