@@ -50,7 +50,8 @@ final class RunCommand implements Callable<Integer> {
         @Override
         @SuppressWarnings("JdkObsolete") // picocli's choice
         public boolean preprocess(Stack<String> args, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-            if (" ".equals(info.get("separator")) && (args.isEmpty() || !args.peek().matches("\\d+"))) {
+            if (" ".equals(info.get("separator"))
+                    && (args.isEmpty() || !args.peek().matches("\\d+"))) {
                 args.push(ANY_SEED);
             }
             return false;

@@ -61,14 +61,13 @@ final class RunOptions {
             if (!parts.matches()) {
                 throw new TypeConversionException("'" + text + "' is no duration. Write 500ms, 90s, 5m, 2h or 1d.");
             }
-            ChronoUnit unit =
-                    switch (parts.group(2)) {
-                        case "ms" -> ChronoUnit.MILLIS;
-                        case "m", "min" -> ChronoUnit.MINUTES;
-                        case "h" -> ChronoUnit.HOURS;
-                        case "d" -> ChronoUnit.DAYS;
-                        default -> ChronoUnit.SECONDS;
-                    };
+            ChronoUnit unit = switch (parts.group(2)) {
+                case "ms" -> ChronoUnit.MILLIS;
+                case "m", "min" -> ChronoUnit.MINUTES;
+                case "h" -> ChronoUnit.HOURS;
+                case "d" -> ChronoUnit.DAYS;
+                default -> ChronoUnit.SECONDS;
+            };
             return Duration.ofMillis((long) Math.ceil(
                     Double.parseDouble(parts.group(1)) * unit.getDuration().toMillis()));
         }

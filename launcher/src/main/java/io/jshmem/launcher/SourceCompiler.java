@@ -89,7 +89,8 @@ final class SourceCompiler {
             throw new SetupException(
                     "cannot compile " + source + "\n" + messages.toString().stripTrailing());
         }
-        return new Result((packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, source), List.copyOf(inputs));
+        return new Result(
+                (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, source), List.copyOf(inputs));
     }
 
     private static Path sourceRoot(Path source, String packageName) {

@@ -71,7 +71,11 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"OMPI_COMM_WORLD_LOCAL_SIZE, 16, 16", "MPI_LOCALNRANKS, 3, 3", "SLURM_STEP_TASKS_PER_NODE, '4(x20),6', 6"})
+    @CsvSource({
+        "OMPI_COMM_WORLD_LOCAL_SIZE, 16, 16",
+        "MPI_LOCALNRANKS, 3, 3",
+        "SLURM_STEP_TASKS_PER_NODE, '4(x20),6', 6"
+    })
     void theOuterLauncherSaysHowManyPesShareANode(String variable, String value, int pes) {
         assertThat(new OuterLauncher(Map.of(variable, value)).pesOnThisNode()).isEqualTo(pes);
     }

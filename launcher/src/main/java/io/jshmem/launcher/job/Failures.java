@@ -18,7 +18,8 @@ final class Failures {
     private final Map<Integer, Failure> byPe = new LinkedHashMap<>();
 
     /** The reason completes "PE 3 failed: ...". */
-    record Failure(int pe, String reason, int status, @Nullable Threw threw) {
+    record Failure(
+            int pe, String reason, int status, @Nullable Threw threw) {
         Blame blame() {
             return threw == null ? Blame.PROGRAM : threw.blame();
         }
@@ -71,7 +72,10 @@ final class Failures {
             text.append("\njshmem: ")
                     .append(Words.pes(kind.getValue().stream().map(Failure::pe).toList()))
                     .append(" also threw ")
-                    .append(likeCause ? "an exception of that class" : kind.getValue().getFirst().reason);
+                    .append(
+                            likeCause
+                                    ? "an exception of that class"
+                                    : kind.getValue().getFirst().reason);
         });
         return text.toString();
     }

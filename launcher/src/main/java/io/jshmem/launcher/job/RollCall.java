@@ -1,10 +1,9 @@
 package io.jshmem.launcher.job;
 
+import io.jshmem.runtime.bootstrap.WaitTable;
 import io.jshmem.runtime.local.Message;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,35 +40,24 @@ final class RollCall {
         return answers.values().stream().allMatch(Optional::isPresent);
     }
 
-    /** PEs that wait alike share a row. */
+    /** It starts with a line break, to follow a headline. */
     String table() {
-        Map<String, List<Integer>> groups = new LinkedHashMap<>();
-        pes.forEach(pe -> groups.computeIfAbsent(row(pe), _ -> new ArrayList<>()).add(pe.rank));
-        Map<String, String> rows = new LinkedHashMap<>();
-        rows.put("PE", "waits for");
-        groups.forEach((row, ranks) -> rows.put(Words.ranges(ranks), row));
-        int width = rows.keySet().stream().mapToInt(String::length).max().orElseThrow();
-        StringBuilder table = new StringBuilder();
-        rows.forEach((ranks, row) -> table.append("\n  ")
-                .append(ranks)
-                .append(" ".repeat(width - ranks.length() + 2))
-                .append(row));
-        return table.toString();
+        return "\n" + WaitTable.render(pes.stream().map(this::row).toList());
     }
 
-    private String row(Pe pe) {
+    private Optional<String> row(Pe pe) {
         if (pe.ended()) {
-            return "nothing: it has ended";
+            return Optional.of("nothing: it has ended");
         }
-        Optional<String> answer = answers.get(pe.rank);
-        if (answer == null && pe.link != null) {
-            return "unknown: it does not answer, and may be stopped";
+        if (pe.link != null && !answers.containsKey(pe.rank)) {
+            return Optional.of("unknown: it does not answer, and may be stopped");
         }
         if (!pe.inJob) {
-            return pe.joins == 0 ? "nothing: it has not joined the job" : "nothing: it has shut down";
+            return Optional.of(pe.joins == 0 ? "nothing: it has not joined the job" : "nothing: it has shut down");
         }
-        String otherwise = pe.inFence ? "the other PEs, to start up or shut down" : "nothing: it computes";
-        return answer == null ? otherwise : answer.orElse(otherwise);
+        return pe.inFence
+                ? Optional.of("the other PEs, to start up or shut down")
+                : answers.getOrDefault(pe.rank, Optional.empty());
     }
 
     private void complete() {

@@ -10,7 +10,8 @@ import java.util.StringJoiner;
 final class Words {
     private static final int SIGNALLED = 128;
     private static final Map<Integer, String> SIGNALS = Map.of(
-            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15,
+            "SIGTERM");
 
     private Words() {}
 
@@ -19,7 +20,7 @@ final class Words {
         return (ranks.size() == 1 ? "PE " : "PEs ") + ranges(ranks);
     }
 
-    static String ranges(List<Integer> ranks) {
+    private static String ranges(List<Integer> ranks) {
         int[] sorted = ranks.stream().mapToInt(Integer::intValue).sorted().toArray();
         StringJoiner text = new StringJoiner(",");
         int first = 0;

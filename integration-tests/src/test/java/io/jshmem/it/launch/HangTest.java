@@ -1,0 +1,49 @@
+package io.jshmem.it.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.testing.Command.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HangTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void whenAllPesWaitOneTableSaysForWhatAndWhere() throws IOException {
+        try (RunningJob job = new RunningJob(folder, 4, "--mca", "runtime_hang_report", "1s", Scenes.MAIN, "hang")) {
+            job.awaitOutput("waits for");
+            RunningJob.signal("TERM", job.launcherPid());
+
+            Result result = job.cleanResult();
+            List<String> table = result.err().lines().toList();
+            assertThat(table).as("%s", result).hasSize(5);
+            assertThat(table.get(0)).contains("every PE has waited", "runtime.hang-report");
+            assertThat(table.get(1)).isEqualTo("  PE   waits for");
+            assertThat(table.get(2)).startsWith("  0 ").contains("5", "42", "41");
+            assertThat(table.get(3)).startsWith("  1 ").contains("lock", "PE 0");
+            assertThat(table.get(4)).startsWith("  2-3 ").contains("barrierAll", "world");
+            assertThat(table.subList(2, 5)).allMatch(row -> row.matches(".* at Scenes\\.java:\\d+"));
+            assertThat(result.status()).as("the job ran on until the signal").isEqualTo(143);
+        }
+    }
+
+    @Test
+    void aPeThatComputesIsNoHangAndATimeoutShowsIt() throws IOException {
+        try (RunningJob job = new RunningJob(
+                folder, 2, "--timeout", "5s", "--mca", "runtime_hang_report", "200ms", Scenes.MAIN, "pause")) {
+            Result result = job.cleanResult();
+
+            List<String> table = result.err().lines().toList();
+            assertThat(table).as("%s", result).hasSize(4);
+            assertThat(table.get(0)).isEqualTo("jshmem: the job ran into its --timeout of 5 s");
+            assertThat(table.get(2)).isEqualTo("  0   nothing: it is outside the library");
+            assertThat(table.get(3)).matches("  1   .*allocateLongs.* at Scenes\\.java:\\d+");
+            assertThat(result.status()).isEqualTo(124);
+        }
+    }
+}
