@@ -49,7 +49,10 @@ final class LocalBootstrap implements Bootstrap {
                     "PE %d cannot publish %d bytes as %s: the limits are %d bytes, and %d characters a key"
                             .formatted(rank(), value.length, key, MAX_VALUE_BYTES, MAX_KEY_LENGTH));
         }
-        line.link().send(new Message.Publish(rank(), key, value.clone()));
+        Message.Publish publish = new Message.Publish(rank(), key, value.clone());
+        // A PE sees its own values without a fence.
+        receive(publish);
+        line.link().send(publish);
     }
 
     @Override
@@ -120,7 +123,6 @@ final class LocalBootstrap implements Bootstrap {
         }
     }
 
-    /** The methods from here on are for the line's thread. */
     void receive(Message message) {
         if (message instanceof Message.Publish publish) {
             values.put(publish.pe() + ":" + publish.key(), publish.value());

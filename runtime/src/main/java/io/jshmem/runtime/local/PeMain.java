@@ -49,8 +49,19 @@ public final class PeMain {
         }
         Message.Threw threw = Exceptions.describe(thrown);
         if (line == null) {
-            System.err.println(threw.blame() == Blame.PROGRAM ? threw.trace() : "jshmem: " + threw.summary());
+            print(thrown, threw);
         }
         return threw.blame() == Blame.CONFIGURATION ? 2 : 1;
+    }
+
+    /** A bootstrap that has printed the exception already gives the thread a handler that knows it. */
+    private static void print(Throwable thrown, Message.Threw threw) {
+        Thread thread = Thread.currentThread();
+        Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
+        if (threw.blame() != Blame.PROGRAM && handler instanceof ThreadGroup) {
+            System.err.println("jshmem: " + threw.summary());
+        } else {
+            handler.uncaughtException(thread, thrown);
+        }
     }
 }
