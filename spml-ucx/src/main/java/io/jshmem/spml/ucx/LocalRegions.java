@@ -1,0 +1,136 @@
+package io.jshmem.spml.ucx;
+
+import io.jshmem.spi.Region;
+import io.jshmem.spi.Registration;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Opens this PE's regions to its peers, and lends their memory to UCX as the local side of a transfer. */
+final class LocalRegions {
+    private final UcxContext context;
+    private final Worker worker;
+    private final boolean heapWithoutBlocking;
+
+    /** Of parts that overlap one may hide another, which only costs a copy. */
+    private final ConcurrentSkipListMap<Long, Part> byAddress = new ConcurrentSkipListMap<>();
+
+    LocalRegions(UcxContext context, Worker worker, boolean heapWithoutBlocking) {
+        this.context = context;
+        this.worker = worker;
+        this.heapWithoutBlocking = heapWithoutBlocking;
+    }
+
+    Registration register(Region region) {
+        List<Part> parts = new ArrayList<>();
+        try {
+            List<PackedKey.Part> keys = new ArrayList<>();
+            for (MemorySegment memory : region.parts()) {
+                Part part = map(region, memory);
+                parts.add(part);
+                keys.add(new PackedKey.Part(memory.address(), memory.byteSize(), part.mapping.packRemoteKey()));
+            }
+            byte[] key = new PackedKey(region.writable(), keys).pack();
+            parts.forEach(part -> byAddress.putIfAbsent(part.memory.address(), part));
+            return new Opened(parts, key);
+        } catch (RuntimeException e) {
+            parts.forEach(Part::unmap);
+            throw e;
+        }
+    }
+
+    private Part map(Region region, MemorySegment memory) {
+        boolean heap = region.backing().isPresent();
+        UcxContext.Mapping allocation = heap ? context.allocationOf(memory).orElse(null) : null;
+        UcxContext.Mapping mapping = allocation != null
+                ? allocation
+                : context.register(memory, region.writable(), heap && heapWithoutBlocking);
+        return new Part(memory, region.writable(), mapping, allocation == null);
+    }
+
+    /** The part that holds all of {@code local}, which then stays registered until {@link Part#giveBack}. */
+    @Nullable
+    Part borrow(MemorySegment local, boolean toWrite) {
+        Map.Entry<Long, Part> below = local.isNative() ? byAddress.floorEntry(local.address()) : null;
+        if (below == null) {
+            return null;
+        }
+        Part part = below.getValue();
+        boolean suits = local.address() - below.getKey() + local.byteSize() <= part.memory.byteSize()
+                && (part.writable || !toWrite);
+        return suits && part.tryBorrow() ? part : null;
+    }
+
+    /** One stretch of a region. */
+    static final class Part implements Operation.Loan {
+        private final MemorySegment memory;
+        private final boolean writable;
+        private final UcxContext.Mapping mapping;
+        private final boolean ownsMapping;
+        private final AtomicInteger loans = new AtomicInteger();
+        private volatile boolean withdrawn;
+
+        private Part(MemorySegment memory, boolean writable, UcxContext.Mapping mapping, boolean ownsMapping) {
+            this.memory = memory;
+            this.writable = writable;
+            this.mapping = mapping;
+            this.ownsMapping = ownsMapping;
+        }
+
+        @Override
+        public long handle() {
+            return mapping.handle();
+        }
+
+        @Override
+        public void giveBack() {
+            loans.decrementAndGet();
+        }
+
+        private boolean tryBorrow() {
+            loans.incrementAndGet();
+            if (withdrawn) {
+                giveBack();
+                return false;
+            }
+            return true;
+        }
+
+        private void unmap() {
+            if (ownsMapping) {
+                mapping.close();
+            }
+        }
+    }
+
+    private final class Opened implements Registration {
+        private final List<Part> parts;
+        private final byte[] key;
+
+        Opened(List<Part> parts, byte[] key) {
+            this.parts = parts;
+            this.key = key;
+        }
+
+        @Override
+        public byte[] packKey() {
+            return key.clone();
+        }
+
+        @Override
+        public void close() {
+            for (Part part : parts) {
+                part.withdrawn = true;
+                byAddress.remove(part.memory.address(), part);
+                if (part.loans.get() > 0) {
+                    var _ = worker.drains(() -> worker.await(() -> part.loans.get() == 0, "a transfer over UCX"));
+                }
+                part.unmap();
+            }
+        }
+    }
+}

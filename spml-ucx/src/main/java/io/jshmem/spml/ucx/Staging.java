@@ -1,0 +1,98 @@
+package io.jshmem.spml.ucx;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Registered buffers for data that UCX may not keep a pointer to. Every operation holds one until it completes, so they
+ * also bound how many are under way.
+ */
+final class Staging implements AutoCloseable {
+    static final int SMALL_BYTES = 128;
+    static final int MEDIUM_BYTES = 8 << 10;
+    static final int LARGE_BYTES = 256 << 10;
+
+    private static final int ALIGNMENT = 4096;
+
+    private final UcxContext context;
+    private final Worker worker;
+    private final Arena arena = Arena.ofShared();
+    private final Pool small = new Pool(SMALL_BYTES, 2048);
+    private final Pool medium = new Pool(MEDIUM_BYTES, 128);
+    private final Pool large = new Pool(LARGE_BYTES, 16);
+
+    /** Memory that one operation has to itself. */
+    record Buffer(MemorySegment memory, long handle, Pool pool) implements Operation.Loan {
+        @Override
+        public void giveBack() {
+            pool.add(this);
+        }
+    }
+
+    Staging(UcxContext context, Worker worker) {
+        this.context = context;
+        this.worker = worker;
+    }
+
+    /** A buffer of at least {@code bytes}, up to {@link #LARGE_BYTES}. It waits for one, so hold no lock. */
+    Buffer take(long bytes) {
+        Pool pool = bytes <= SMALL_BYTES ? small : bytes <= MEDIUM_BYTES ? medium : large;
+        Buffer buffer = pool.poll();
+        while (buffer == null) {
+            worker.await(pool::hasSpare, "earlier operations over UCX to complete");
+            buffer = pool.poll();
+        }
+        return buffer;
+    }
+
+    /** The worker has stopped by now. */
+    @Override
+    public synchronized void close() {
+        if (arena.scope().isAlive()) {
+            List.of(small, medium, large).forEach(Pool::close);
+            arena.close();
+        }
+    }
+
+    /** Buffers of one size, made at first use. The last one given back is taken first, as it is still in the cache. */
+    final class Pool {
+        private final int bytes;
+        private final int count;
+        private final ArrayDeque<Buffer> spare = new ArrayDeque<>();
+        private UcxContext.@Nullable Mapping mapping;
+
+        private Pool(int bytes, int count) {
+            this.bytes = bytes;
+            this.count = count;
+        }
+
+        private synchronized @Nullable Buffer poll() {
+            if (mapping == null) {
+                worker.requireRunning();
+                MemorySegment all = arena.allocate((long) bytes * count, ALIGNMENT);
+                mapping = context.register(all, true, false);
+                for (long at = 0; at < all.byteSize(); at += bytes) {
+                    spare.add(new Buffer(all.asSlice(at, bytes), mapping.handle(), this));
+                }
+            }
+            return spare.pollLast();
+        }
+
+        private synchronized void add(Buffer buffer) {
+            spare.add(buffer);
+        }
+
+        private synchronized boolean hasSpare() {
+            return !spare.isEmpty();
+        }
+
+        private synchronized void close() {
+            if (mapping != null) {
+                mapping.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.jshmem.spml.ucx;
+
+import io.jshmem.spi.Probe;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.spml.SpmlComponent;
+import io.jshmem.spi.spml.Transport;
+
+/** The transport {@code ucx}. */
+public final class UcxComponent implements SpmlComponent {
+    @Override
+    public String name() {
+        return "ucx";
+    }
+
+    @Override
+    public int interfaceVersion() {
+        return INTERFACE_VERSION;
+    }
+
+    @Override
+    public Probe probe(Settings settings) {
+        return Ucp.probe(settings);
+    }
+
+    @Override
+    public Class<? extends Transport> moduleClass() {
+        return UcxTransport.class;
+    }
+}

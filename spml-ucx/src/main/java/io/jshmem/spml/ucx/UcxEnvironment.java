@@ -1,0 +1,41 @@
+package io.jshmem.spml.ucx;
+
+import io.jshmem.os.NativeEnvironment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code UCX_*} variables that we set. UCX reads some of them as it is loaded. */
+final class UcxEnvironment {
+    private UcxEnvironment() {}
+
+    static void prepare() {
+        // The JVM takes SIGSEGV for every compiled null check, and needs other signals too.
+        NativeEnvironment.force("UCX_ERROR_SIGNALS", "");
+        NativeEnvironment.force("UCX_DEBUG_SIGNO", "0");
+        // Otherwise UCX patches mmap while the JVM's threads run. We register all that we send from, so need no cache.
+        NativeEnvironment.setDefault("UCX_MEM_EVENTS", "n");
+        NativeEnvironment.setDefault("UCX_LOG_FILE", "stderr");
+        // UCX warns of a variable for a transport that it does not open.
+        if (allowsTcp(System.getenv("UCX_TLS"))) {
+            // With it a small put waits for the target, from 1.14 on.
+            NativeEnvironment.setDefault("UCX_TCP_PUT_ENABLE", "n");
+            // Each segment costs a system call and an acknowledgement. The default is 8K, and receivers take 64K.
+            NativeEnvironment.setDefault("UCX_TCP_TX_SEG_SIZE", "64K");
+        }
+    }
+
+    /** The user's choice of who applies atomics, if any. */
+    static @Nullable String atomicMode() {
+        return System.getenv("UCX_ATOMIC_MODE");
+    }
+
+    static boolean allowsTcp(@Nullable String transports) {
+        if (transports == null || transports.equals("all")) {
+            return true;
+        }
+        boolean excluding = transports.startsWith("^");
+        return excluding
+                != Arrays.asList(transports.substring(excluding ? 1 : 0).split(","))
+                        .contains("tcp");
+    }
+}

@@ -1,0 +1,29 @@
+package io.jshmem.spml.ucx;
+
+import io.jshmem.spi.Probe;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.sshmem.MemoryProvider;
+import io.jshmem.spi.sshmem.SshmemComponent;
+
+/** The memory provider {@code ucx}. */
+public final class UcxMemoryComponent implements SshmemComponent {
+    @Override
+    public String name() {
+        return "ucx";
+    }
+
+    @Override
+    public int interfaceVersion() {
+        return INTERFACE_VERSION;
+    }
+
+    @Override
+    public Probe probe(Settings settings) {
+        return Ucp.probe(settings);
+    }
+
+    @Override
+    public Class<? extends MemoryProvider> moduleClass() {
+        return UcxMemoryProvider.class;
+    }
+}

@@ -1,0 +1,16 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The transport {@code ucx}, for PEs on other nodes, and the memory provider of the same name. */
+@NullMarked
+module io.jshmem.spml.ucx {
+    requires io.jshmem.framework;
+    requires io.jshmem.os;
+
+    opens io.jshmem.spml.ucx to
+            com.google.guice;
+
+    provides io.jshmem.spi.spml.SpmlComponent with
+            io.jshmem.spml.ucx.UcxComponent;
+    provides io.jshmem.spi.sshmem.SshmemComponent with
+            io.jshmem.spml.ucx.UcxMemoryComponent;
+}
