@@ -5,5 +5,6 @@ module io.jshmem {
     requires io.jshmem.smsc.cma;
     requires io.jshmem.smsc.knem;
     requires io.jshmem.spml.sm;
+    requires io.jshmem.spml.ucx;
     requires io.jshmem.sshmem.mmap;
 }

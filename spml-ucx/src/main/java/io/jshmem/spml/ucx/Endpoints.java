@@ -70,9 +70,10 @@ final class Endpoints {
         // If the peer has died, the launcher says so meanwhile, and the wait throws.
         long start = System.nanoTime();
         worker.await(() -> System.nanoTime() - start >= Worker.REPORT_DELAY_NANOS, "a connection to PE " + pe);
-        throw new SetupException("UCX cannot reach PE " + pe + ": " + worker.ucp().describe(status)
-                + ". Both need a network transport in UCX_TLS (tcp, rc or dc) and devices in UCX_NET_DEVICES that reach"
-                + " each other; ucx_info -d lists them.");
+        throw new SetupException(
+                "UCX cannot reach PE " + pe + ": " + worker.ucp().describe(status)
+                        + ". Both need a network transport in UCX_TLS (tcp, rc or dc) and devices in UCX_NET_DEVICES that reach"
+                        + " each other; ucx_info -d lists them.");
     }
 
     private byte[] addressOf(int pe) {

@@ -40,7 +40,8 @@ final class Requests {
         return ucp.epClose.call(endpoint, with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS));
     }
 
-    private long transfer(UcpFunction function, long endpoint, Operation operation, long remoteAddress, long remoteKey) {
+    private long transfer(
+            UcpFunction function, long endpoint, Operation operation, long remoteAddress, long remoteKey) {
         params.set(JAVA_LONG, MEMORY_HANDLE, operation.memoryHandle());
         long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_MEMH);
         return function.call(endpoint, operation.address, operation.length, remoteAddress, remoteKey, filled, 0);

@@ -19,7 +19,10 @@ final class Staging implements AutoCloseable {
 
     private final UcxContext context;
     private final Worker worker;
+
+    @SuppressWarnings("MustBeClosedChecker") // close() does.
     private final Arena arena = Arena.ofShared();
+
     private final Pool small = new Pool(SMALL_BYTES, 2048);
     private final Pool medium = new Pool(MEDIUM_BYTES, 128);
     private final Pool large = new Pool(LARGE_BYTES, 16);

@@ -46,7 +46,10 @@ final class UcxContext implements AutoCloseable {
         if (UcxEnvironment.atomicMode() == null) {
             // With a card's atomics, neighbours could not use the CPU's on each other's memory.
             long name = arena.allocateFrom("ATOMIC_MODE").address();
-            ucp.check(ucp.configModify.status(config, name, arena.allocateFrom("cpu").address()), "use CPU atomics");
+            ucp.check(
+                    ucp.configModify.status(
+                            config, name, arena.allocateFrom("cpu").address()),
+                    "use CPU atomics");
         }
         Struct params = new Struct(UcpAbi.PARAMS, arena)
                 .set(
@@ -173,7 +176,8 @@ final class UcxContext implements AutoCloseable {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment buffer = arena.allocate(JAVA_LONG);
                 MemorySegment length = arena.allocate(JAVA_LONG);
-                int status = (byte) ucp.rkeyPack.call(handle, memoryHandle, buffer.address(), length.address(), 0, 0, 0);
+                int status =
+                        (byte) ucp.rkeyPack.call(handle, memoryHandle, buffer.address(), length.address(), 0, 0, 0);
                 ucp.check(status, "pack a remote key");
                 try {
                     return Ucp.copy(buffer.get(JAVA_LONG, 0), length.get(JAVA_LONG, 0));

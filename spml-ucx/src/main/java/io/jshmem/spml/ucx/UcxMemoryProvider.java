@@ -19,6 +19,7 @@ final class UcxMemoryProvider implements MemoryProvider {
     }
 
     @Override
+    @SuppressWarnings("MustBeClosedChecker") // The segment closes its arena.
     public SharedSegment create(long byteSize) {
         long physical = PhysicalMemory.byteSize();
         if (byteSize > physical) {

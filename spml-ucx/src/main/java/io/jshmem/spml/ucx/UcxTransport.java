@@ -78,6 +78,7 @@ final class UcxTransport implements Transport {
     }
 
     /** A peer's put would otherwise land in memory that is no longer mapped. */
+    @Override
     public void stopServing() {
         worker.stop();
     }
