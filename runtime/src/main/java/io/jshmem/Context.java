@@ -34,11 +34,7 @@ public final class Context implements AutoCloseable {
 
     /** As {@link #quiet()}, for the operations aimed at the listed members. */
     public void quiet(int... pes) {
-        int[] inWorld = Arrays.stream(pes).map(this::worldPe).toArray();
-        var channel = stream.channel();
-        if (inWorld.length > 0) {
-            channel.quiet(inWorld);
-        }
+        stream.quiet(Arrays.stream(pes).map(this::worldPe).toArray());
     }
 
     /** Completes its operations and ends it. Closing twice is harmless; the default context cannot be closed. */

@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.runtime.memory.Storage;
 import io.jshmem.runtime.rma.Stream;
 import io.jshmem.spi.spml.Blocks;
@@ -243,7 +244,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         long count = LocalSide.lengthOf(src, array);
         MemorySegment memory = direct(i);
         if (memory != null && count <= array.length - i && pe != array.myPe()) {
-            MemorySegment.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
+            BulkCopy.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
             return;
         }
         Target to = writing("put", i, count);
@@ -259,7 +260,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         long count = LocalSide.roomIn(dst, array);
         MemorySegment memory = direct(i);
         if (memory != null && count <= array.length - i && pe != array.myPe()) {
-            MemorySegment.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
+            BulkCopy.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
             VarHandle.acquireFence();
             return;
         }

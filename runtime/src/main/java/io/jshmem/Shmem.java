@@ -44,7 +44,7 @@ public final class Shmem {
         myPe = self.job().myPe();
         nPes = self.job().nPes();
         stream = self.streams().defaultStream();
-        quietStream = stream::quiet;
+        quietStream = stream::quietBeforeRelease;
         world = new Team(self, self.teams().world());
         shared = new Team(self, self.teams().shared());
         defaultContext = new Context(world, stream);

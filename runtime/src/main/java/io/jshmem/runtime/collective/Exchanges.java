@@ -72,11 +72,11 @@ public final class Exchanges {
     public void allToAll(Span dest, Span src) {
         team.agree(Signature.of("allToAll", Signature.of(dest), Signature.of(src), 0));
         long each = src.byteSize() / size;
-        for (int turn = 0; turn < size; turn++) {
+        for (int turn = 0; turn < size - 1; turn++) {
             int rank = staggered(turn);
             mover.pull(dest, rank * each, rank, src, me * each, each);
         }
-        mover.finishStep();
+        mover.finishStepCopying(dest, me * each, src, me * each, each);
     }
 
     /** Strides count elements. */
@@ -149,7 +149,7 @@ public final class Exchanges {
         team.sync();
     }
 
-    /** Members start at different peers, so that no PE serves all at once. */
+    /** Members start at different peers, so that no PE serves all at once, and come to themselves last. */
     private int staggered(int turn) {
         return (me + 1 + turn) % size;
     }

@@ -43,6 +43,12 @@ final class Mover {
         team.sync();
     }
 
+    /** As {@link #finishStep()}, while it copies our own part, which no other member reads. */
+    void finishStepCopying(Span dest, long destAt, Span source, long sourceAt, long bytes) {
+        channel.quiet();
+        team.syncDuring(() -> dest.forEachPiece(destAt, bytes, (piece, done) -> source.read(sourceAt + done, piece)));
+    }
+
     /** Passes the first {@code bytes} of {@code dest} from the top of the tree down to every member. */
     void spreadDown(Span dest, long bytes) {
         var levels = team.topology().levels();

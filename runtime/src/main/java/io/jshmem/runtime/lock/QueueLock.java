@@ -86,7 +86,7 @@ public final class QueueLock {
             throw misuse("unlock", "which this thread does not hold");
         }
         try {
-            memory.streams().defaultStream().quiet();
+            memory.streams().defaultStream().quietBeforeRelease();
             if (ownWord(SUCCESSOR) != NOBODY || !replaceTail(me, NOBODY)) {
                 handOver();
             }

@@ -42,7 +42,7 @@ public final class Memory implements AutoCloseable {
     private final WaitLoop waits;
     private final Health health;
     private final @Nullable MemorySegment[] nobodyMapped;
-    private final Set<Storage> live = ConcurrentHashMap.newKeySet();
+    private final LiveStorages live = new LiveStorages();
     private long lastId;
 
     public Memory(
@@ -91,7 +91,7 @@ public final class Memory implements AutoCloseable {
     /** {@code method} tells an array from a lock of the same size. */
     public Storage allocate(String method, Supplier<String> call, Element type, long length, long alignment) {
         try (var _ = world.enter(call, () -> checkRequest(call, length, alignment))) {
-            streams.defaultStream().quiet();
+            streams.defaultStream().quietBeforeRelease();
             long signature = Signature.of(method, Signature.of(type), length, alignment);
             return place(signature, type, length, Math.max(alignment, DEFAULT_ALIGNMENT));
         }
@@ -131,7 +131,7 @@ public final class Memory implements AutoCloseable {
             List<MemorySegment> parts = world.checked(checkedParts);
             ArenaPin pin = world.checked(() -> new ArenaPin(parts));
             try {
-                streams.defaultStream().quiet();
+                streams.defaultStream().quietBeforeRelease();
                 world.agree(Signature.of("expose", writable ? 1 : 0, 0, 0));
                 return keep(new Storage(this, ++lastId, addWindow(parts, writable), pin));
             } catch (RuntimeException e) {
@@ -143,10 +143,10 @@ public final class Memory implements AutoCloseable {
 
     @Override
     public void close() {
-        live.forEach(Storage::end);
+        List<Storage> all = live.all();
+        all.forEach(Storage::end);
         table.close();
-        live.forEach(Storage::unpin);
-        live.clear();
+        all.forEach(Storage::unpin);
     }
 
     private Segment addWindow(List<MemorySegment> parts, boolean writable) {

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.memory;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.spi.Region;
 import java.lang.foreign.MemorySegment;
 
@@ -23,11 +24,11 @@ public record Span(Storage storage, Element type, long offset, long byteSize) {
     }
 
     public void read(long at, MemorySegment destination) {
-        storage.region().read(offset + at, destination);
+        forEachPiece(at, destination.byteSize(), (piece, done) -> BulkCopy.copy(piece, 0, destination, done, piece.byteSize()));
     }
 
     public void write(long at, MemorySegment source) {
-        storage.region().write(offset + at, source);
+        forEachPiece(at, source.byteSize(), (piece, done) -> BulkCopy.copy(source, done, piece, 0, piece.byteSize()));
     }
 
     public void forEachPiece(long at, long bytes, Region.PieceConsumer consumer) {

@@ -32,6 +32,9 @@ public final class Storage {
 
     final SymmetricHeap.@Nullable Block block;
 
+    /** Its place in {@link LiveStorages}. */
+    int position;
+
     private final Memory memory;
     private final long id;
     private final Segment segment;

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.rma;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
@@ -17,12 +18,12 @@ final class MappedChannel implements Channel {
 
     @Override
     public void put(RemoteKey key, long offset, MemorySegment source) {
-        MemorySegment.copy(source, 0, memory(key), offset, source.byteSize());
+        BulkCopy.copy(source, 0, memory(key), offset, source.byteSize());
     }
 
     @Override
     public void get(RemoteKey key, long offset, MemorySegment destination) {
-        MemorySegment.copy(memory(key), offset, destination, 0, destination.byteSize());
+        BulkCopy.copy(memory(key), offset, destination, 0, destination.byteSize());
         VarHandle.acquireFence();
     }
 

@@ -22,7 +22,8 @@ import java.util.function.LongConsumer;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One channel over all paths: it sends each operation through mapped memory or through the peer's transport. */
+/** One channel over all paths: it sends each operation through mapped memory or through the peer's transport. Its
+ * quiet completes the transports' work; stores to mapped memory are published by the fence or release that follows. */
 final class RoutingChannel implements Channel {
     private static final AtomicLongFieldUpdater<RoutingChannel> ISSUED =
             AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "issued");
@@ -168,7 +169,6 @@ final class RoutingChannel implements Channel {
             forEachOpen(Channel::quiet);
             COMPLETED.accumulateAndGet(this, upTo, Math::max);
         }
-        VarHandle.fullFence();
     }
 
     @Override
@@ -182,7 +182,6 @@ final class RoutingChannel implements Channel {
                 ifOpen(route, channel -> channel.quiet(served));
             }
         }
-        VarHandle.fullFence();
     }
 
     @Override

@@ -47,9 +47,18 @@ public final class Stream {
     }
 
     public void quiet() {
-        if (bare && routing.isIdle()) {
-            VarHandle.fullFence();
-        } else {
+        quietBeforeRelease();
+        VarHandle.fullFence();
+    }
+
+    public void quiet(int[] pes) {
+        channel().quiet(pes);
+        VarHandle.fullFence();
+    }
+
+    /** As {@link #quiet()}, for a caller whose next step is a release that peers wait for, which orders our stores. */
+    public void quietBeforeRelease() {
+        if (!bare || !routing.isIdle()) {
             channel().quiet();
         }
     }
@@ -58,6 +67,7 @@ public final class Stream {
     public void quietIfOpen() {
         if (open) {
             channel.quiet();
+            VarHandle.fullFence();
         }
     }
 

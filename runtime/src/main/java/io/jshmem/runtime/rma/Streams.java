@@ -69,9 +69,9 @@ public final class Streams {
         return stream;
     }
 
-    /** Completes every context's operations, so that none lands in memory that is about to be reused. */
+    /** Completes every context's operations before a round, so that none lands in memory about to be reused. */
     public void quietAll() {
-        defaultStream.quiet();
+        defaultStream.quietBeforeRelease();
         if (!others.isEmpty()) {
             others.forEach(Stream::quietIfOpen);
         }

@@ -64,9 +64,14 @@ final class Rendezvous {
         return OWN + (round & 1) * APART;
     }
 
-    void meet(Ballot ballot) {
+    /** Casts our ballot. Work that needs no other member can follow, while it travels. */
+    void arrive(Ballot ballot) {
         round++;
         ballot.write(own, lastBallot(), round);
+    }
+
+    /** Waits for the other members, and leaves the outcome in {@code ballot}. */
+    void conclude(Ballot ballot) {
         long result = RESULT + (round & 1) * APART;
         if (everyoneReadsAll) {
             gather(ballot, lastBallot(), release);

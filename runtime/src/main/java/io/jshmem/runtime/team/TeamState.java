@@ -152,6 +152,14 @@ public final class TeamState implements Agreement {
         agree(SYNC);
     }
 
+    /** As {@link #sync()}, but hides the round's latency behind local work that no other member waits for. */
+    public void syncDuring(Runnable work) {
+        ballot.begin(SYNC, 0, OR);
+        rendezvous().arrive(ballot);
+        work.run();
+        rendezvous().conclude(ballot);
+    }
+
     /** Agrees, and leaves {@code value} for {@link #offersOf} until the next round. */
     public void agreeAndOffer(long signature, long value) {
         payload()[0] = value;
@@ -213,7 +221,8 @@ public final class TeamState implements Agreement {
 
     private boolean round(long signature, int words, Combiner combiner) {
         ballot.begin(signature, words, combiner);
-        rendezvous().meet(ballot);
+        rendezvous().arrive(ballot);
+ rendezvous().conclude(ballot);
         return ballot.isAgreed();
     }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class WaitLoop implements Waiter {
     public static final long FOR_EVER = Long.MAX_VALUE;
 
-    private static final int LOOKS_PER_SPIN = 64;
+    private static final int LOOKS_PER_SPIN = 256;
     private static final long SPIN_NANOS = 3_000;
     private static final long YIELD_NANOS = 2_000_000;
     private static final long SHORTEST_SLEEP_NANOS = 10_000;
@@ -86,7 +86,7 @@ public final class WaitLoop implements Waiter {
         health.peerFailed(pe, reason);
     }
 
-    /** A short burst that reads no clock, which ends nearly every wait between PEs that have a core each. */
+    /** Ends nearly every wait between PEs that have a core each. It reads no clock, and a pause would take 30 ns. */
     private boolean look(Wait wait) {
         for (int looks = crowding.allowsSpinning() && wait.cause() != Wait.Cause.TRANSPORT ? LOOKS_PER_SPIN : 1;
                 looks > 0;
@@ -94,7 +94,6 @@ public final class WaitLoop implements Waiter {
             if (wait.isOver()) {
                 return true;
             }
-            Thread.onSpinWait();
         }
         return false;
     }

@@ -1,0 +1,44 @@
+package io.jshmem.os;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * {@link MemorySegment#copy}, by the quicker of two routines. For sizes that live in the second-level cache the JVM's
+ * vector loop takes up to a third longer than libc, depending on where the pages lie; below and above, it wins.
+ */
+public final class BulkCopy {
+    private static final long LIBC_FROM = 48 << 10;
+    private static final long LIBC_UP_TO = 2 << 20;
+
+    private BulkCopy() {}
+
+    /** Checks bounds, rights and lifetime as {@link MemorySegment#copy} does. Neither arena can close meanwhile. */
+    public static void copy(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
+        if (bytes < LIBC_FROM || bytes > LIBC_UP_TO || destination.isReadOnly()) {
+            MemorySegment.copy(source, from, destination, to, bytes);
+            return;
+        }
+        try {
+            Libc.MEMMOVE.invokeExact(destination.asSlice(to, bytes), source.asSlice(from, bytes), bytes);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError("a downcall throws no checked exception", e);
+        }
+    }
+
+    /** Linked at the first large copy, to spare start-up. */
+    private static final class Libc {
+        static final MethodHandle MEMMOVE = Linker.nativeLinker()
+                .downcallHandle(
+                        Linker.nativeLinker().defaultLookup().findOrThrow("memmove"),
+                        FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG),
+                        Linker.Option.critical(true));
+    }
+}
