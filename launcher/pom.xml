@@ -151,7 +151,7 @@
                     <argument>picocli.AutoComplete</argument>
                     <argument>--force</argument>
                     <argument>--completionScript=${project.build.directory}/jshmem.bash</argument>
-                    <argument>io.jshmem.launcher.Main</argument>
+                    <argument>io.jshmem.launcher.Commands</argument>
                   </arguments>
                 </configuration>
               </execution>

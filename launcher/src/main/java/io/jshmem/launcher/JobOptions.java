@@ -50,8 +50,13 @@ final class JobOptions {
         mcaWords.addAll(List.of(key, value));
     }
 
-    boolean hasClassPath() {
-        return !classPaths.isEmpty();
+    List<String> classPaths() {
+        return classPaths;
+    }
+
+    /** Whether the command line may hold a setting. */
+    boolean setsAnything() {
+        return !mcaWords.isEmpty() || config != null || !jvmOptions.isEmpty() || !exports.isEmpty();
     }
 
     List<String> jvmOptions() {

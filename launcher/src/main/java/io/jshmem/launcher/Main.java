@@ -4,78 +4,30 @@ import io.jshmem.spi.SetupException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
+import java.util.List;
+import java.util.Optional;
 
 /** The {@code jshmem} command. */
-@Command(
-        name = "jshmem",
-        description = "OpenSHMEM for the JVM.",
-        mixinStandardHelpOptions = true,
-        versionProvider = Main.Version.class,
-        scope = ScopeType.INHERIT,
-        sortOptions = false,
-        abbreviateSynopsis = true,
-        usageHelpWidth = 100,
-        subcommands = {
-            RunCommand.class,
-            ExecCommand.class,
-            InfoCommand.class,
-            BenchCommand.class,
-            ClasspathCommand.class,
-            CommandLine.HelpCommand.class
-        })
 public final class Main {
-    private static final int USAGE = 2;
+    static final int USAGE = 2;
 
     private Main() {}
 
-    public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
-    }
-
-    static CommandLine commandLine() {
-        CommandLine line = new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setParameterExceptionHandler(Main::refuse)
-                .setExecutionExceptionHandler(Main::explain);
-        // What follows PROGRAM is the program's.
-        line.getSubcommands().forEach((name, command) -> command.setStopAtPositional(!name.equals("bench")));
-        return line;
-    }
-
-    private static int refuse(ParameterException e, String[] args) {
-        CommandLine line = e.getCommandLine();
-        PrintWriter err = line.getErr();
-        if (args.length == 0) {
-            line.usage(err);
-        } else {
-            err.println("jshmem: " + e.getMessage());
-            UnmatchedArgumentException.printSuggestions(e, err);
-            err.println("See '" + line.getCommandSpec().qualifiedName() + " --help'.");
+    public static void main(String[] args) throws Exception {
+        Optional<PlainRun> plain = PlainRun.parse(List.of(args));
+        try {
+            System.exit(plain.isPresent() ? plain.get().run() : Commands.execute(args));
+        } catch (IOException | RuntimeException e) {
+            System.exit(explain(e, new PrintWriter(System.err, true, System.err.charset())));
         }
-        return USAGE;
     }
 
-    private static int explain(Exception e, CommandLine line, ParseResult parsed) throws Exception {
+    /** Prints a user's mistake and returns the status. Anything else is a bug, and is thrown on. */
+    static int explain(Exception e, PrintWriter err) throws Exception {
         if (e instanceof SetupException || e instanceof IOException || e instanceof InvalidPathException) {
-            line.getErr().println("jshmem: " + e.getMessage());
+            err.println("jshmem: " + e.getMessage());
             return USAGE;
         }
         throw e;
-    }
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            return new String[] {
-                "jshmem " + Main.class.getPackage().getImplementationVersion() + " on Java " + Runtime.version()
-            };
-        }
     }
 }

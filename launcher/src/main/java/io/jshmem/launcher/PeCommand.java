@@ -15,6 +15,8 @@ final class PeCommand {
     /** The share of the machine's memory that one JVM takes as its heap limit by default. */
     private static final double JVM_HEAP_PERCENT = 25;
 
+    private static final Duration GRACE_BEFORE_JOINING = Duration.ofMillis(500);
+
     private static final List<String> DEFAULTS = List.of(
             "--enable-native-access=ALL-UNNAMED",
             // A killed JVM would leave its file in /tmp/hsperfdata.
@@ -30,11 +32,13 @@ final class PeCommand {
     private final Duration gracePeriod;
     private final List<String> tail = new ArrayList<>();
 
-    /** Throws if a setting is bad, so that no PE starts. */
+    /** Throws if a setting on the command line is bad. Other settings are left to the PEs, which saves start-up time. */
     PeCommand(JobOptions options, Program program, List<String> arguments) throws IOException {
         this.options = options;
         List<Path> extras = options.extraClassPath(program.classPath());
-        gracePeriod = options.load(extras).settings().getDuration("runtime.grace-period");
+        gracePeriod = options.setsAnything()
+                ? options.load(extras).settings().getDuration("runtime.grace-period")
+                : GRACE_BEFORE_JOINING;
         settings = options.settingOptions();
         tail.addAll(List.of("-cp", ClassPaths.join(Installation.library(), extras)));
         tail.addAll(List.of(PeMain.class.getName(), program.mainClass()));

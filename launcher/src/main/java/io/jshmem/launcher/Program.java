@@ -22,7 +22,7 @@ record Program(String mainClass, List<Path> classPath) {
             throw new SetupException(
                     "PROGRAM is a .java file, a .jar file or a class name with -cp, and '" + word + "' is none");
         }
-        return new Program(word, options.hasClassPath() ? List.of() : defaultClassPath());
+        return new Program(word, options.classPaths().isEmpty() ? defaultClassPath() : List.of());
     }
 
     /** That of the {@code java} command. */

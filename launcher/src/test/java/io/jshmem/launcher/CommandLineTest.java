@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import picocli.CommandLine;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,7 +40,7 @@ class CommandLineTest {
     void aMistakeIsStatus2AndAMessage(String words, String message) {
         StringWriter err = new StringWriter();
 
-        int status = Main.commandLine().setErr(new PrintWriter(err)).execute(words.split(" ", -1));
+        int status = Commands.commandLine().setErr(new PrintWriter(err)).execute(words.split(" ", -1));
 
         assertThat(err.toString()).startsWith("jshmem: ").contains(message).doesNotContain("\tat ");
         assertThat(status).isEqualTo(2);
@@ -47,7 +51,7 @@ class CommandLineTest {
     void everyCommandHasHelp(String command) {
         StringWriter out = new StringWriter();
 
-        int status = Main.commandLine().setOut(new PrintWriter(out)).execute(command, "--help");
+        int status = Commands.commandLine().setOut(new PrintWriter(out)).execute(command, "--help");
 
         assertThat(out.toString()).startsWith("Usage: jshmem " + command);
         assertThat(status).isZero();
@@ -56,12 +60,37 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"--check-ordering, on", "--check-ordering=42, 42", "--check-ordering 42, 42"})
     void theSeedIsOptionalAndNeverTheProgram(String option, String seed) {
-        ParseResult run = Main.commandLine()
+        ParseResult run = Commands.commandLine()
                 .parseArgs(("run " + option + " App 7").split(" ", -1))
                 .subcommand();
 
         assertThat(run.matchedOptionValue("--check-ordering", "")).isEqualTo(seed);
         assertThat(run.matchedPositionalValue(0, "")).isEqualTo("App");
+    }
+
+    @Test
+    void theShortCutReadsALineAsPicocliDoesOrLeavesIt() {
+        List<String> vocabulary = List.of("-n", "-np", "-cp", "2", "30", "0", "lib", "App", "--", "--help", "", "@a");
+        Random random = new Random(1);
+        CommandLine picocli = Commands.commandLine();
+        int taken = 0;
+        for (int round = 0; round < 20_000; round++) {
+            List<String> words = new ArrayList<>(List.of("run"));
+            random.ints(random.nextInt(8), 0, vocabulary.size()).forEach(i -> words.add(vocabulary.get(i)));
+            PlainRun plain = PlainRun.parse(words).orElse(null);
+            if (plain != null) {
+                taken++;
+                ParseResult run = picocli.parseArgs(words.toArray(String[]::new)).subcommand();
+                assertThat(plain)
+                        .as("%s", words)
+                        .isEqualTo(new PlainRun(
+                                run.matchedOptionValue("-n", -1),
+                                run.matchedOptionValue("-cp", List.of()),
+                                run.matchedPositionalValue(0, "none"),
+                                run.matchedPositionalValue(1, List.of())));
+            }
+        }
+        assertThat(taken).isGreaterThan(100);
     }
 
     @ParameterizedTest
