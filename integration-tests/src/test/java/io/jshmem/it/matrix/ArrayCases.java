@@ -75,7 +75,7 @@ public final class ArrayCases {
                     element.box(100 + ring.next() % 20), inner.on(ring.next()).call("get", 0L));
             inner.on(ring.next()).call("put", 3L, element.box(-5));
             shmem.barrierAll();
-            long own = 100 + ring.me() % 20;
+            long own = 100L + ring.me() % 20;
             array.assertHolds(overlaid(new long[12], 5, own, own, own, -5), "through a slice");
             array.free();
         }

@@ -21,6 +21,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 
 /** Scalar and vector atomics, alone and under contention. */
@@ -164,7 +165,7 @@ public final class AtomicCases {
                 long[] expected = element.operands(op, -1, 0, length);
                 array.slice(1, length).write(expected);
                 shmem.barrierAll();
-                Form form = Form.values()[(turn++ + ring.me()) % Form.values().length];
+                Form form = Form.inTurn(turn++ + ring.me());
                 try (Form.Buffers buffers = form.buffers(scratch)) {
                     array.on(owner).call("accumulate", op, 1L, buffers.of(element.operands(op, ring.me(), 0, length)));
                     array.on(owner).call("accumulate", op, length + 2L, buffers.empty(0));
@@ -193,7 +194,7 @@ public final class AtomicCases {
                 TypedArray.Remote next = array.on(ring.next());
                 next.call("put", 3L * i, element.javaArray(before));
                 shmem.quiet();
-                try (Form.Buffers buffers = Form.values()[i % 4].buffers(scratch)) {
+                try (Form.Buffers buffers = Form.inTurn(i).buffers(scratch)) {
                     Object old = buffers.empty(3);
                     next.call("fetchAccumulate", op, 3L * i, buffers.of(operands), old);
                     assertArrayEquals(before, element.read(old), element + " " + op);
@@ -245,7 +246,7 @@ public final class AtomicCases {
             // The wait calls nothing in the library. The case's deadline bounds it.
             VarHandle word = ValueLayout.JAVA_LONG.varHandle();
             for (var memory = array.segment(); (long) word.getVolatile(memory, 0L) < 50; ) {
-                Thread.yield();
+                LockSupport.parkNanos(10_000);
             }
             array.on(0).atomicSet(1, 1);
         } else if (shmem.myPe() == 0) {

@@ -2,6 +2,7 @@ package io.jshmem.it.matrix;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /** What the local side of a transfer can be. */
 enum Form {
@@ -55,6 +56,10 @@ enum Form {
             MemorySegment.copy(element.javaArray(values), 0, segment, element.layout, 0, values.length);
             return segment;
         }
+    }
+
+    static Form inTurn(int turn) {
+        return List.of(values()).get(turn % values().length);
     }
 
     /** Symmetric buffers are cut from {@code scratch}. */

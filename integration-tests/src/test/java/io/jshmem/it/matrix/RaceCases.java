@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jshmem.Access;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
+import io.jshmem.ShmemException;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
 import io.jshmem.it.support.Background;
@@ -36,6 +37,7 @@ public final class RaceCases {
         assertEquals(shmem.nPes(), shmem.world().allReduce(Op.SUM, 1L));
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // the arena is closed while the thread still runs
     static void aThreadRacesWithTheEndOfAWindowAndItsMemory(Shmem shmem) throws InterruptedException {
         for (int round = 0; round < 15; round++) {
             Arena arena = Arena.ofShared();
@@ -67,8 +69,7 @@ public final class RaceCases {
                 try {
                     uses[round % uses.length].run();
                     running.countDown();
-                    Thread.yield();
-                } catch (RuntimeException refused) {
+                } catch (IllegalStateException | ShmemException refused) {
                     return;
                 }
             }

@@ -15,6 +15,8 @@ final class RandomProgram {
     private static final int[] LENGTHS = {0, 1, 3, 0, 5, 8, 40, CAPACITY};
     private static final List<Op> OPS = List.of(Op.SUM, Op.XOR, Op.MIN, Op.MAX_UNSIGNED);
 
+    private static final List<Kind> KINDS = List.of(Kind.values());
+
     enum Kind {
         REFILL,
         BROADCAST,
@@ -90,7 +92,7 @@ final class RandomProgram {
     }
 
     private Step randomStep(int number, SplittableRandom random) {
-        Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
+        Kind kind = KINDS.get(random.nextInt(KINDS.size()));
         int team = random.nextInt(teams.size());
         int dest = random.nextInt(BUFFERS);
         boolean mayBeInPlace = kind.compareTo(Kind.ALL_REDUCE) >= 0;

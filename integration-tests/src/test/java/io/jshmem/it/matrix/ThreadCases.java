@@ -14,6 +14,7 @@ import io.jshmem.Team;
 import io.jshmem.it.support.Background;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
 /** Several platform and virtual threads in each PE. */
@@ -90,7 +91,7 @@ public final class ThreadCases {
                 lock.lock();
                 long seen = count.on(0).get(0);
                 if (i % 4 == 0) {
-                    Thread.yield();
+                    LockSupport.parkNanos(10_000);
                 }
                 count.on(0).put(0, seen + 1);
                 lock.unlock();

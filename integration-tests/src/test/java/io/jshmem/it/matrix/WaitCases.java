@@ -20,6 +20,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 
 /** Waiting for and testing a PE's own memory. */
@@ -144,7 +145,7 @@ public final class WaitCases {
         flag.on(ring.next()).put(0, ring.me() + 1);
         // The case's deadline bounds this.
         while (!flag.test(0, Cmp.NE, 0)) {
-            Thread.yield();
+            LockSupport.parkNanos(10_000);
         }
         assertEquals(ring.previous() + 1, flag.get(0));
         flag.free();

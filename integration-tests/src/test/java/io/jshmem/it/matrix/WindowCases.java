@@ -30,7 +30,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 
 /** Memory that the program owns, opened to its peers. */
@@ -243,15 +242,14 @@ public final class WindowCases {
 
     static void anArenaCannotBeClosedUntilFree(Shmem shmem) {
         Ring ring = Ring.of(shmem);
-        List<Arena> arenas = List.of(Arena.ofShared(), Arena.ofShared());
-        Window window = shmem.expose(
-                Access.READ_WRITE,
-                arenas.getFirst().allocateFrom(JAVA_LONG, 1),
-                arenas.getLast().allocateFrom(JAVA_LONG, 2 + ring.me()));
-        arenas.forEach(arena -> assertThrows(IllegalStateException.class, arena::close));
-        assertEquals(2 + ring.next(), window.longs().on(ring.next()).get(1));
-        window.free();
-        arenas.forEach(Arena::close);
+        try (Arena first = Arena.ofShared();
+                Arena second = Arena.ofShared()) {
+            Window window = shmem.expose(
+                    Access.READ_WRITE, first.allocateFrom(JAVA_LONG, 1), second.allocateFrom(JAVA_LONG, 2 + ring.me()));
+            assertEachThrows(IllegalStateException.class, first::close, second::close);
+            assertEquals(2 + ring.next(), window.longs().on(ring.next()).get(1));
+            window.free();
+        }
     }
 
     static void aDirectBufferThatOnlyTheWindowHoldsStaysAlive(Shmem shmem) {
@@ -277,9 +275,10 @@ public final class WindowCases {
                     IllegalArgumentException.class,
                     () -> shmem.expose(Access.READ_WRITE, heap),
                     () -> shmem.expose(Access.READ_ONLY, good, confined.allocate(8)));
-            Arena closed = Arena.ofShared();
-            MemorySegment dead = closed.allocate(8);
-            closed.close();
+            MemorySegment dead;
+            try (Arena closed = Arena.ofShared()) {
+                dead = closed.allocate(8);
+            }
             assertRefused(() -> shmem.expose(Access.READ_WRITE, good, dead));
             if (shmem.myPe() == 0) {
                 assertThrows(IllegalArgumentException.class, () -> shmem.expose(Access.READ_WRITE, good, heap));

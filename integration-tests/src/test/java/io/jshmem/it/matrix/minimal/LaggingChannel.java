@@ -1,6 +1,6 @@
 package io.jshmem.it.matrix.minimal;
 
-import io.jshmem.it.matrix.minimal.MinimalTransport.Key;
+import io.jshmem.it.matrix.minimal.MinimalTransport.RegionKey;
 import io.jshmem.it.matrix.minimal.MinimalTransport.Target;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
@@ -31,7 +31,7 @@ final class LaggingChannel implements Channel {
             COURIER.schedule(() -> quiet(), LAG_MICROS, TimeUnit.MICROSECONDS);
         }
         held.push(() -> {
-            Target target = ((Key) key).target();
+            Target target = ((RegionKey) key).target();
             target.region().write(offset, copy);
             VarHandle.fullFence();
             target.owner().wake();
@@ -40,12 +40,12 @@ final class LaggingChannel implements Channel {
 
     @Override
     public void get(RemoteKey key, long offset, MemorySegment destination) {
-        ((Key) key).target().region().read(offset, destination);
+        ((RegionKey) key).target().region().read(offset, destination);
     }
 
     @Override
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
-        Target target = ((Key) key).target();
+        Target target = ((RegionKey) key).target();
         long old = CpuAtomics.apply(target.region().slice(offset, width), 0, op, width, operand, comparand);
         target.owner().wake();
         return old;

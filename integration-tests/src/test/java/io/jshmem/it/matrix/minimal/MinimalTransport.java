@@ -26,7 +26,7 @@ public final class MinimalTransport implements Transport {
     /** A registered region, and its owner's wait loop. */
     record Target(Region region, Waiter owner) {}
 
-    record Key(long number) implements RemoteKey {
+    record RegionKey(long number) implements RemoteKey {
         Target target() {
             Target target = TARGETS.get(number);
             if (target == null) {
@@ -88,7 +88,7 @@ public final class MinimalTransport implements Transport {
 
     @Override
     public RemoteKey unpackKey(int pe, byte[] packed) {
-        return new Key(ByteBuffer.wrap(packed).getLong());
+        return new RegionKey(ByteBuffer.wrap(packed).getLong());
     }
 
     @Override
