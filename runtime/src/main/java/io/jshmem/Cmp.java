@@ -3,26 +3,32 @@ package io.jshmem;
 /** How a wait or test compares an element, on the left, with a value. Comparisons are signed. */
 public enum Cmp {
     /** Equal. */
-    EQ,
+    EQ(false, true, false),
     /** Not equal. */
-    NE,
+    NE(true, false, true),
     /** Greater. */
-    GT,
+    GT(false, false, true),
     /** Greater or equal. */
-    GE,
+    GE(false, true, true),
     /** Less. */
-    LT,
+    LT(true, false, false),
     /** Less or equal. */
-    LE;
+    LE(true, true, false);
+
+    private final boolean ifLess;
+    private final boolean ifEqual;
+    private final boolean ifGreater;
+
+    Cmp(boolean ifLess, boolean ifEqual, boolean ifGreater) {
+        this.ifLess = ifLess;
+        this.ifEqual = ifEqual;
+        this.ifGreater = ifGreater;
+    }
 
     boolean holds(long element, long value) {
-        return switch (this) {
-            case EQ -> element == value;
-            case NE -> element != value;
-            case GT -> element > value;
-            case GE -> element >= value;
-            case LT -> element < value;
-            case LE -> element <= value;
-        };
+        if (element == value) {
+            return ifEqual;
+        }
+        return element < value ? ifLess : ifGreater;
     }
 }

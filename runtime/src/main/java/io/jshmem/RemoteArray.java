@@ -204,9 +204,8 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
     }
 
     final @Nullable MemorySegment within(@Nullable MemorySegment[] table, long i) {
-        return i >= 0 && i < array.length && pe < table.length && (stream == null || stream.isOpen())
-                ? table[pe]
-                : null;
+        boolean inRange = Long.compareUnsigned(i, array.length) < 0 && Integer.compareUnsigned(pe, table.length) < 0;
+        return inRange && (stream == null || stream.isOpen()) ? table[pe] : null;
     }
 
     final Target reading(String operation, long i, long count) {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE's copy of a {@link SymmetricBytes}. */
 public final class RemoteBytes extends RemoteArray<SymmetricBytes, byte[]> {
-    private static final VarHandle ELEMENT = ValueLayout.JAVA_BYTE.varHandle();
+    /** Elements are aligned by construction, and this spares the JDK's check. */
+    private static final ValueLayout.OfByte UNCHECKED = ValueLayout.JAVA_BYTE;
 
     RemoteBytes(SymmetricBytes array, int pe, @Nullable Stream stream) {
         super(array, pe, stream);
@@ -17,19 +18,24 @@ public final class RemoteBytes extends RemoteArray<SymmetricBytes, byte[]> {
     /** Reads one element. */
     public byte get(long i) {
         MemorySegment m = direct(i);
-        return m != null ? (byte) ELEMENT.getAcquire(m, at(i)) : (byte) Target.load(array, pe, stream, i);
+        return m != null ? acquired(m.get(UNCHECKED, at(i))) : (byte) Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, byte v) {
         MemorySegment m = direct(i);
-        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        if (m != null) m.set(UNCHECKED, at(i), v);
         else Target.store(array, pe, stream, i, v);
     }
 
     @Override
     MemorySegment wrap(byte[] javaArray) {
         return MemorySegment.ofArray(javaArray);
+    }
+
+    private static byte acquired(byte value) {
+        VarHandle.acquireFence();
+        return value;
     }
 
     private long at(long i) {

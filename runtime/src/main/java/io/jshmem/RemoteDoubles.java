@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[]> {
     private static final VarHandle ELEMENT = ValueLayout.JAVA_DOUBLE.varHandle();
 
+    /** Elements are aligned by construction, and this spares the JDK's check. */
+    private static final ValueLayout.OfDouble UNCHECKED = ValueLayout.JAVA_DOUBLE_UNALIGNED;
+
     RemoteDoubles(SymmetricDoubles array, int pe, @Nullable Stream stream) {
         super(array, pe, stream);
     }
@@ -19,14 +22,14 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
     public double get(long i) {
         MemorySegment m = direct(i);
         return m != null
-                ? (double) ELEMENT.getAcquire(m, at(i))
+                ? acquired(m.get(UNCHECKED, at(i)))
                 : Double.longBitsToDouble(Target.load(array, pe, stream, i));
     }
 
     /** Writes one element. */
     public void put(long i, double v) {
         MemorySegment m = direct(i);
-        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        if (m != null) m.set(UNCHECKED, at(i), v);
         else Target.store(array, pe, stream, i, Double.doubleToRawLongBits(v));
     }
 
@@ -108,6 +111,11 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
     @Override
     MemorySegment wrap(double[] javaArray) {
         return MemorySegment.ofArray(javaArray);
+    }
+
+    private static double acquired(double value) {
+        VarHandle.acquireFence();
+        return value;
     }
 
     private long at(long i) {

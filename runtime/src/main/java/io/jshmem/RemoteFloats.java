@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> {
     private static final VarHandle ELEMENT = ValueLayout.JAVA_FLOAT.varHandle();
 
+    /** Elements are aligned by construction, and this spares the JDK's check. */
+    private static final ValueLayout.OfFloat UNCHECKED = ValueLayout.JAVA_FLOAT_UNALIGNED;
+
     RemoteFloats(SymmetricFloats array, int pe, @Nullable Stream stream) {
         super(array, pe, stream);
     }
@@ -19,14 +22,14 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
     public float get(long i) {
         MemorySegment m = direct(i);
         return m != null
-                ? (float) ELEMENT.getAcquire(m, at(i))
+                ? acquired(m.get(UNCHECKED, at(i)))
                 : Float.intBitsToFloat((int) Target.load(array, pe, stream, i));
     }
 
     /** Writes one element. */
     public void put(long i, float v) {
         MemorySegment m = direct(i);
-        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        if (m != null) m.set(UNCHECKED, at(i), v);
         else Target.store(array, pe, stream, i, Float.floatToRawIntBits(v));
     }
 
@@ -108,6 +111,11 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
     @Override
     MemorySegment wrap(float[] javaArray) {
         return MemorySegment.ofArray(javaArray);
+    }
+
+    private static float acquired(float value) {
+        VarHandle.acquireFence();
+        return value;
     }
 
     private long at(long i) {

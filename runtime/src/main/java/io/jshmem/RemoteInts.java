@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
     private static final VarHandle ELEMENT = ValueLayout.JAVA_INT.varHandle();
 
+    /** Elements are aligned by construction, and this spares the JDK's check. */
+    private static final ValueLayout.OfInt UNCHECKED = ValueLayout.JAVA_INT_UNALIGNED;
+
     RemoteInts(SymmetricInts array, int pe, @Nullable Stream stream) {
         super(array, pe, stream);
     }
@@ -18,13 +21,13 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
     /** Reads one element. */
     public int get(long i) {
         MemorySegment m = direct(i);
-        return m != null ? (int) ELEMENT.getAcquire(m, at(i)) : (int) Target.load(array, pe, stream, i);
+        return m != null ? acquired(m.get(UNCHECKED, at(i))) : (int) Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, int v) {
         MemorySegment m = direct(i);
-        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        if (m != null) m.set(UNCHECKED, at(i), v);
         else Target.store(array, pe, stream, i, v);
     }
 
@@ -157,6 +160,11 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
     @Override
     MemorySegment wrap(int[] javaArray) {
         return MemorySegment.ofArray(javaArray);
+    }
+
+    private static int acquired(int value) {
+        VarHandle.acquireFence();
+        return value;
     }
 
     private long at(long i) {

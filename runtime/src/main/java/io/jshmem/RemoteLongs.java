@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
     private static final VarHandle ELEMENT = ValueLayout.JAVA_LONG.varHandle();
 
+    /** Elements are aligned by construction, and this spares the JDK's check. */
+    private static final ValueLayout.OfLong UNCHECKED = ValueLayout.JAVA_LONG_UNALIGNED;
+
     RemoteLongs(SymmetricLongs array, int pe, @Nullable Stream stream) {
         super(array, pe, stream);
     }
@@ -18,13 +21,13 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
     /** Reads one element. */
     public long get(long i) {
         MemorySegment m = direct(i);
-        return m != null ? (long) ELEMENT.getAcquire(m, at(i)) : Target.load(array, pe, stream, i);
+        return m != null ? acquired(m.get(UNCHECKED, at(i))) : Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, long v) {
         MemorySegment m = direct(i);
-        if (m != null) ELEMENT.setOpaque(m, at(i), v);
+        if (m != null) m.set(UNCHECKED, at(i), v);
         else Target.store(array, pe, stream, i, v);
     }
 
@@ -157,6 +160,11 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
     @Override
     MemorySegment wrap(long[] javaArray) {
         return MemorySegment.ofArray(javaArray);
+    }
+
+    private static long acquired(long value) {
+        VarHandle.acquireFence();
+        return value;
     }
 
     private long at(long i) {

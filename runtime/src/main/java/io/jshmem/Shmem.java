@@ -196,7 +196,7 @@ public final class Shmem {
 
     /** Collective. Completes the default context's operations, and waits until all PEs have done so. */
     public void barrierAll() {
-        self.teams().world().meet("barrierAll()", quietStream);
+        self.teams().world().meet(() -> "barrierAll()", quietStream);
     }
 
     /**

@@ -25,6 +25,7 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
     final MemorySegment local;
 
     private final Shape shape;
+    private final Span span;
 
     SymmetricArray(Shape shape) {
         this.shape = shape;
@@ -32,7 +33,8 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
         type = shape.type();
         offset = shape.offset();
         length = shape.length();
-        local = storage.plainReads && length > 0 ? storage.region().slice(offset, byteSize()) : MemorySegment.NULL;
+        span = Span.of(storage, type, offset, length);
+        local = span.local();
     }
 
     abstract S withShape(Shape other);
@@ -100,12 +102,12 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
     }
 
     final Span span() {
-        return new Span(storage, type, offset, byteSize());
+        return span;
     }
 
     /** Freeing empties the table, so one comparison checks both the PE and the array's life. */
     final int checkedPe(int pe) {
-        if (pe < 0 || pe >= storage.mapped.length) {
+        if (Integer.compareUnsigned(pe, storage.mapped.length) >= 0) {
             storage.requireLive();
             throw new IndexOutOfBoundsException("PE " + myPe() + ": " + this + " is on no PE " + pe + "; the job has "
                     + storage.memory().job().nPes());

@@ -1,9 +1,10 @@
 package io.jshmem;
 
+import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.wait.Wait;
 import io.jshmem.runtime.wait.WaitLoop;
-import io.jshmem.spi.spml.AtomicOp;
-import io.jshmem.spi.spml.CpuAtomics;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -164,13 +165,15 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
 
     /** The element, read with acquire. */
     final long acquire(long i) {
-        long at = checkedIndex(i) * type.width();
-        if (storage.plainReads) {
-            return CpuAtomics.apply(local, at, AtomicOp.READ, type.width(), 0, 0);
-        }
-        storage.requireLive();
-        return CpuAtomics.apply(
-                storage.region().slice(offset + at, type.width()), 0, AtomicOp.READ, type.width(), 0, 0);
+        long bits = storage.plainReads ? loadPlainly(i) : loadSlowly(i);
+        VarHandle.acquireFence();
+        return bits;
+    }
+
+    private long loadPlainly(long i) {
+        return type == Element.LONG
+                ? local.getAtIndex(ValueLayout.JAVA_LONG, checkedIndex(i))
+                : local.getAtIndex(ValueLayout.JAVA_INT, checkedIndex(i));
     }
 
     /** Gives the transports a turn when a test fails, and ends a polling loop in a job that has failed. */
@@ -182,8 +185,16 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
     }
 
     final long awaitValue(long i, Cmp c, long v) {
+        WaitLoop waits = storage.memory().waits();
+        // The wait loop's first looks, inlined here: an interface call between a flag and its answer shows.
+        for (int looks = waits.looksBeforeWaiting(); looks > 0; looks--) {
+            long seen = acquire(i);
+            if (c.holds(seen, v)) {
+                return seen;
+            }
+        }
         ValueWait wait = new ValueWait(i, c, v);
-        storage.memory().waits().await(wait, WaitLoop.FOR_EVER, true);
+        waits.await(wait, WaitLoop.FOR_EVER, true);
         return wait.seen;
     }
 

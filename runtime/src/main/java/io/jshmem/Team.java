@@ -94,7 +94,7 @@ public final class Team {
 
     /** Collective. Waits for all members and publishes local stores. It does not complete puts: call quiet first. */
     public void sync() {
-        state.meet("sync()", () -> {});
+        state.meet(() -> "sync()", () -> {});
     }
 
     /** Collective. Ends the team and its contexts. Teams split from it live on. */
@@ -255,7 +255,7 @@ public final class Team {
 
     private long broadcastBits(Element type, long bits, int root) {
         try (var _ = state.enter(() -> "broadcast(" + nameOf(type) + ", " + root + ")", () -> worldPe(root))) {
-            return exchanges.broadcast(Signature.of("broadcast", Signature.of(type), root, 0), bits, root);
+            return exchanges.broadcast(Signature.of("broadcast", type.signature(), root, 0), bits, root);
         }
     }
 

@@ -1,10 +1,10 @@
 package io.jshmem.memheap;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.Arena;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.memheap.Allocator;
 import io.jshmem.spi.memheap.OffsetSpace;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

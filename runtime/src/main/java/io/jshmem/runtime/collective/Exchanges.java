@@ -33,7 +33,7 @@ public final class Exchanges {
     }
 
     public void broadcast(Span dest, Span src, int root) {
-        long signature = Signature.of("broadcast", Signature.of(dest), Signature.of(src), root);
+        long signature = Signature.of("broadcast", dest.signature(), src.signature(), root);
         if (src.length() <= Ballot.MOST_WORDS) {
             broadcastInBallot(signature, dest, src, root);
             return;
@@ -51,7 +51,7 @@ public final class Exchanges {
         long[] payload = team.payload();
         payload[0] = src.byteSize();
         payload[1] = dest.byteSize();
-        long signature = Signature.of("collect", Signature.startOf(dest), Signature.startOf(src), 0);
+        long signature = Signature.of("collect", dest.start(), src.start(), 0);
         team.agree(signature, 2, (word, a, b) -> word == 0 ? a + b : Math.min(a, b));
         long total = payload[0];
         if (total > payload[1]) {
@@ -70,7 +70,7 @@ public final class Exchanges {
     }
 
     public void allToAll(Span dest, Span src) {
-        team.agree(Signature.of("allToAll", Signature.of(dest), Signature.of(src), 0));
+        team.agree(Signature.of("allToAll", dest.signature(), src.signature(), 0));
         long each = src.byteSize() / size;
         for (int turn = 0; turn < size - 1; turn++) {
             int rank = staggered(turn);
@@ -82,7 +82,7 @@ public final class Exchanges {
     /** Strides count elements. */
     public void allToAll(Span dest, Span src, long destStride, long sourceStride, long count) {
         long shape = Signature.mix(Signature.mix(destStride, sourceStride), count);
-        team.agree(Signature.of("strided allToAll", Signature.startOf(dest), Signature.startOf(src), shape));
+        team.agree(Signature.of("strided allToAll", dest.start(), src.start(), shape));
         int width = src.type().width();
         MemorySegment batch = MemorySegment.ofArray(new long[(int) Math.min(count, STRIDED_BATCH)]);
         for (int turn = 0; turn < size; turn++) {
@@ -108,7 +108,7 @@ public final class Exchanges {
             starts[rank + 1] = starts[rank] + counts[rank] * width;
         }
         team.offerTable(starts);
-        team.agree(Signature.of("allToAllV", Signature.startOf(dest), Signature.startOf(src), 0));
+        team.agree(Signature.of("allToAllV", dest.start(), src.start(), 0));
         long[] ranges = team.tableEntries(me);
         long[] received = new long[size];
         long[] landing = new long[size + 1];

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.spi.spml.Blocks;
@@ -19,6 +20,12 @@ final class Mover {
     /** Starts copying from a member's {@code source} into our own {@code dest}. */
     void pull(Span dest, long destAt, int rank, Span source, long sourceAt, long bytes) {
         int pe = team.members().pe(rank);
+        var mapped = source.storage().mapped;
+        MemorySegment theirs = pe < mapped.length ? mapped[pe] : null;
+        if (theirs != null && dest.storage().plainWrites) {
+            BulkCopy.copy(theirs, source.offset() + sourceAt, dest.local(), destAt, bytes);
+            return;
+        }
         dest.forEachPiece(
                 destAt,
                 bytes,
@@ -46,7 +53,7 @@ final class Mover {
     /** As {@link #finishStep()}, while it copies our own part, which no other member reads. */
     void finishStepCopying(Span dest, long destAt, Span source, long sourceAt, long bytes) {
         channel.quiet();
-        team.syncDuring(() -> dest.forEachPiece(destAt, bytes, (piece, done) -> source.read(sourceAt + done, piece)));
+        team.syncDuring(() -> dest.copyFrom(destAt, source, sourceAt, bytes));
     }
 
     /** Passes the first {@code bytes} of {@code dest} from the top of the tree down to every member. */

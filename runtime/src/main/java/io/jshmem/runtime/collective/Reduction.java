@@ -1,6 +1,8 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.team.Ballot;
+import io.jshmem.runtime.team.Signature;
 import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.NumberType;
 
@@ -9,7 +11,20 @@ import io.jshmem.spi.spml.NumberType;
  *
  * @param complex whether it multiplies interleaved pairs; {@code op} is then PROD
  */
-public record Reduction(Element type, AccumulateOp op, boolean complex) {
+public record Reduction(Element type, AccumulateOp op, boolean complex, long signature) implements Ballot.Combiner {
+    public static Reduction of(Element type, AccumulateOp op, boolean complex) {
+        return new Reduction(
+                type,
+                op,
+                complex,
+                Signature.mix(type.signature(), complex ? 0 : op.name().hashCode()));
+    }
+
+    @Override
+    public long combine(int word, long lower, long higher) {
+        return combine(lower, higher);
+    }
+
     public long combine(long a, long b) {
         return op.apply(type.arithmetic(), a, b);
     }

@@ -44,7 +44,7 @@ public final class Reductions {
 
     public long allReduce(Reduction reduction, long bits) {
         team.payload()[0] = bits;
-        team.agree(signature("allReduce", reduction, 0, 0), 1, (_, a, b) -> reduction.combine(a, b));
+        team.agree(signature("allReduce", reduction, 0, 0), 1, reduction);
         return team.payload()[0];
     }
 
@@ -69,7 +69,7 @@ public final class Reductions {
     }
 
     public void allReduce(Reduction reduction, Span dest, Span src) {
-        long signature = signature("allReduce", reduction, Signature.of(dest), Signature.of(src));
+        long signature = signature("allReduce", reduction, dest.signature(), src.signature());
         if (src.length() <= Ballot.MOST_WORDS && !reduction.complex()) {
             reduceInBallot(signature, reduction, dest, src);
             return;
@@ -98,7 +98,7 @@ public final class Reductions {
 
     public void scan(Reduction reduction, Span dest, Span src, boolean inclusive) {
         String method = inclusive ? "inclusiveScan" : "exclusiveScan";
-        team.agree(signature(method, reduction, Signature.of(dest), Signature.of(src)));
+        team.agree(signature(method, reduction, dest.signature(), src.signature()));
         Topology topology = team.topology();
         forMyShare(topology.isOneGroup() ? topology.group() : topology.leaders(), src, (accumulator, at, bytes) -> {
             MemorySegment results = accumulator.results(bytes);
@@ -131,7 +131,7 @@ public final class Reductions {
         for (int i = 0; i < count; i++) {
             payload[i] = src.load(i * width);
         }
-        team.agree(signature, count, (_, a, b) -> reduction.combine(a, b));
+        team.agree(signature, count, reduction);
         for (int i = 0; i < count; i++) {
             dest.store(i * width, payload[i]);
         }
@@ -156,7 +156,6 @@ public final class Reductions {
     }
 
     private static long signature(String method, Reduction reduction, long dest, long src) {
-        long kind = Signature.mix(Signature.of(reduction.type()), Signature.of(reduction.op()));
-        return Signature.of(method, reduction.complex() ? ~kind : kind, dest, src);
+        return Signature.of(method, reduction.signature(), dest, src);
     }
 }

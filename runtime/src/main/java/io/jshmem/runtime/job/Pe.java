@@ -30,7 +30,7 @@ public record Pe(
 
     /** Leaves the job together with the other PEs. After a mismatch the PE still runs. */
     public void shutdown() {
-        teams.world().meet("shutdown()", streams::quietAll);
+        teams.world().meet(() -> "shutdown()", streams::quietAll);
         // A set status would close the launcher's channel under us.
         boolean interrupted = Thread.interrupted();
         try {

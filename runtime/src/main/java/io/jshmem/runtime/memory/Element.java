@@ -28,6 +28,11 @@ public enum Element {
         return plural;
     }
 
+    /** The same in every JVM, unlike the constant's own hash. */
+    public long signature() {
+        return plural.hashCode();
+    }
+
     public int width() {
         return width;
     }

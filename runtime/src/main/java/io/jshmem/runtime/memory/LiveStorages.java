@@ -24,6 +24,9 @@ final class LiveStorages {
 
     /** A failing PE asks while another of its threads may allocate; one missed then dies with its segment. */
     List<Storage> all() {
-        return Arrays.stream(storages.toArray()).filter(Objects::nonNull).map(Storage.class::cast).toList();
+        return Arrays.stream(storages.toArray())
+                .filter(Objects::nonNull)
+                .map(Storage.class::cast)
+                .toList();
     }
 }

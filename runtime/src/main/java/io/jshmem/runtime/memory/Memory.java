@@ -21,8 +21,6 @@ import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +90,7 @@ public final class Memory implements AutoCloseable {
     public Storage allocate(String method, Supplier<String> call, Element type, long length, long alignment) {
         try (var _ = world.enter(call, () -> checkRequest(call, length, alignment))) {
             streams.defaultStream().quietBeforeRelease();
-            long signature = Signature.of(method, Signature.of(type), length, alignment);
+            long signature = Signature.of(method, type.signature(), length, alignment);
             return place(signature, type, length, Math.max(alignment, DEFAULT_ALIGNMENT));
         }
     }

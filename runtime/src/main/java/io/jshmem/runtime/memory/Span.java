@@ -1,6 +1,7 @@
 package io.jshmem.runtime.memory;
 
 import io.jshmem.os.BulkCopy;
+import io.jshmem.runtime.team.Signature;
 import io.jshmem.spi.Region;
 import java.lang.foreign.MemorySegment;
 
@@ -8,23 +9,50 @@ import java.lang.foreign.MemorySegment;
  * A stretch of symmetric memory, as the code that serves all element types sees an array. Callers have checked ranges.
  *
  * @param offset from the start of the storage's segment
+ * @param local this PE's copy, if the storage is in one piece
+ * @param start a hash of which array it is, of which type and from which index
  */
-public record Span(Storage storage, Element type, long offset, long byteSize) {
-    public long length() {
-        return byteSize / type.width();
+public record Span(Storage storage, Element type, long offset, long length, MemorySegment local, long start) {
+    public static Span of(Storage storage, Element type, long offset, long length) {
+        MemorySegment local = storage.plainReads && length > 0
+                ? storage.region().slice(offset, length * type.width())
+                : MemorySegment.NULL;
+        long start = Signature.mix(Signature.mix(storage.id(), type.signature()), offset);
+        return new Span(storage, type, offset, length, local, start);
+    }
+
+    public long byteSize() {
+        return length * type.width();
+    }
+
+    /** As {@link #start()}, and of the length too. */
+    public long signature() {
+        return start + length;
     }
 
     /** The bits of the local element {@code at} bytes in. */
     public long load(long at) {
-        return type.load(storage.region().slice(offset + at, type.width()), 0);
+        return storage.plainReads ? type.load(local, at) : type.load(element(at), 0);
     }
 
     public void store(long at, long bits) {
-        type.store(storage.region().slice(offset + at, type.width()), 0, bits);
+        if (storage.plainReads) {
+            type.store(local, at, bits);
+        } else {
+            type.store(element(at), 0, bits);
+        }
+    }
+
+    /** One element of a storage in any number of pieces. */
+    public MemorySegment element(long at) {
+        return storage.region().slice(offset + at, type.width());
     }
 
     public void read(long at, MemorySegment destination) {
-        forEachPiece(at, destination.byteSize(), (piece, done) -> BulkCopy.copy(piece, 0, destination, done, piece.byteSize()));
+        forEachPiece(
+                at,
+                destination.byteSize(),
+                (piece, done) -> BulkCopy.copy(piece, 0, destination, done, piece.byteSize()));
     }
 
     public void write(long at, MemorySegment source) {
@@ -35,12 +63,21 @@ public record Span(Storage storage, Element type, long offset, long byteSize) {
         storage.region().forEachPiece(offset + at, bytes, consumer);
     }
 
+    /** Copies from this PE's own {@code source}. */
+    public void copyFrom(long at, Span source, long sourceAt, long bytes) {
+        if (storage.plainReads && source.storage.plainReads) {
+            BulkCopy.copy(source.local, sourceAt, local, at, bytes);
+        } else {
+            forEachPiece(at, bytes, (piece, done) -> source.read(sourceAt + done, piece));
+        }
+    }
+
     public boolean startsWith(Span other) {
         return storage.equals(other.storage) && offset == other.offset;
     }
 
     public boolean overlaps(Span other) {
         return storage.equals(other.storage)
-                && Math.max(offset, other.offset) < Math.min(offset + byteSize, other.offset + other.byteSize);
+                && Math.max(offset, other.offset) < Math.min(offset + byteSize(), other.offset + other.byteSize());
     }
 }

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.rma;
 
-import io.jshmem.os.BulkCopy;
 import io.jshmem.memheap.PeerKey;
+import io.jshmem.os.BulkCopy;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;

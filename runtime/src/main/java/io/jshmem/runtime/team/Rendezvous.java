@@ -16,7 +16,6 @@ import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The round in which all members' ballots are combined and everybody learns the outcome: the barrier under every
@@ -40,7 +39,6 @@ final class Rendezvous {
     private final Bell arrival;
     private final Bell release;
     private final MemorySegment outgoing = MemorySegment.ofArray(new long[(int) RECORD_BYTES / Long.BYTES]);
-    private final Arrivals arrivals = new Arrivals();
     private long round;
 
     Rendezvous(Scratch scratch, Topology topology, WaitLoop waits, Supplier<String> description) {
@@ -103,8 +101,13 @@ final class Rendezvous {
     }
 
     private void gather(Ballot ballot, long at, Bell bell) {
-        arrivals.expect(at, bell);
-        waits.await(arrivals);
+        int arrived = arrivedFrom(0, at);
+        for (int looks = waits.looksBeforeWaiting(); arrived < slots.length && looks > 0; looks--) {
+            arrived = arrivedFrom(arrived, at);
+        }
+        if (arrived < slots.length) {
+            waits.await(new Arrivals(at, bell));
+        }
         ballot.adopt(slots[0], at);
         for (int i = 1; i < slots.length; i++) {
             ballot.add(slots[i], at, false);
@@ -131,6 +134,14 @@ final class Rendezvous {
         if (hasPartner) {
             send(ballot, me + core, 0);
         }
+    }
+
+    /** The first slot, from {@code next} on, whose ballot is not there yet. */
+    private int arrivedFrom(int next, long at) {
+        while (next < slots.length && Ballot.isThere(slots[next], at, round)) {
+            next++;
+        }
+        return next;
     }
 
     private void send(Ballot ballot, int leader, int step) {
@@ -165,28 +176,24 @@ final class Rendezvous {
         }
     }
 
-    /** Reused for every round, so that a barrier allocates nothing. */
     private final class Arrivals extends CollectiveWait {
-        private long at;
-        private int next;
-        private @Nullable Bell bell;
+        private final long at;
+        private final Bell bell;
+        private int arrived;
 
-        void expect(long at, Bell bell) {
+        Arrivals(long at, Bell bell) {
             this.at = at;
             this.bell = bell;
-            next = 0;
         }
 
         @Override
         public boolean isOver() {
-            while (next < slots.length && Ballot.isThere(slots[next], at, round)) {
-                next++;
-            }
-            return next == slots.length;
+            arrived = arrivedFrom(arrived, at);
+            return arrived == slots.length;
         }
 
         @Override
-        public @Nullable Bell bell() {
+        public Bell bell() {
             return bell;
         }
     }

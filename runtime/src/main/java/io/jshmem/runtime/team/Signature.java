@@ -1,27 +1,12 @@
 package io.jshmem.runtime.team;
 
-import io.jshmem.runtime.memory.Span;
-
 /** A 64-bit hash of a collective call, equal on PEs that make the same call. */
 public final class Signature {
     private Signature() {}
 
+    /** The products do not wait for one another, which matters in a call of 100 ns. */
     public static long of(String method, long a, long b, long c) {
-        return mix(mix(mix(method.hashCode(), a), b), c);
-    }
-
-    /** By name, since an enum's own hash differs between JVMs. */
-    public static long of(Enum<?> constant) {
-        return constant.name().hashCode();
-    }
-
-    /** Which array, of which type and from which index, but not how long. */
-    public static long startOf(Span span) {
-        return mix(mix(span.storage().id(), of(span.type())), span.offset());
-    }
-
-    public static long of(Span span) {
-        return mix(startOf(span), span.byteSize());
+        return method.hashCode() + a * 0x9E3779B97F4A7C15L + b * 0xD1B54A32D192ED03L + c * 0x8CB92BA72F3D8DD7L;
     }
 
     public static long mix(long hash, long value) {

@@ -111,10 +111,10 @@ public final class TeamState implements Agreement {
     }
 
     /** A whole collective that only completes operations and meets. */
-    public void meet(String method, Runnable completion) {
-        try (var _ = begin(() -> method)) {
+    public void meet(Supplier<String> method, Runnable completion) {
+        try (var _ = begin(method)) {
             completion.run();
-            agree(Signature.of(method, 0, 0, 0));
+            agree(Signature.of(method.get(), 0, 0, 0));
         }
     }
 
@@ -222,7 +222,7 @@ public final class TeamState implements Agreement {
     private boolean round(long signature, int words, Combiner combiner) {
         ballot.begin(signature, words, combiner);
         rendezvous().arrive(ballot);
- rendezvous().conclude(ballot);
+        rendezvous().conclude(ballot);
         return ballot.isAgreed();
     }
 

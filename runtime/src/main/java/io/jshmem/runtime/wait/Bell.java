@@ -12,6 +12,8 @@ import java.lang.invoke.VarHandle;
 public final class Bell {
     private static final VarHandle WORD = ValueLayout.JAVA_INT.varHandle();
 
+    private static final int PAUSES_FOR_A_STORE = 8;
+
     private final MemorySegment memory;
     private final long offset;
 
@@ -20,10 +22,10 @@ public final class Bell {
         this.offset = offset;
     }
 
-    /** Wakes the sleepers, if any. Call it after the store that they wait for. */
+    /** Wakes the sleepers, if any. Call it after the store that they wait for. No fence lies between the two, since every barrier
+     * would pay for it: a sleeper gives that store time to arrive, and at worst its sleep runs out. */
     public void ring() {
-        VarHandle.fullFence();
-        int word = (int) WORD.getVolatile(memory, offset);
+        int word = (int) WORD.getAcquire(memory, offset);
         if ((word & 1) != 0 && WORD.compareAndSet(memory, offset, word, word + 1)) {
             Futex.wakeAll(memory, offset);
         }
@@ -31,6 +33,9 @@ public final class Bell {
 
     void sleepUnlessOver(Wait wait, long nanos) {
         int armed = (int) WORD.getAndBitwiseOr(memory, offset, 1) | 1;
+        for (int pause = 0; pause < PAUSES_FOR_A_STORE; pause++) {
+            Thread.onSpinWait();
+        }
         if (!wait.isOver()) {
             Futex.await(memory, offset, armed, nanos);
         }

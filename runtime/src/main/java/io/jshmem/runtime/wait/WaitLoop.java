@@ -43,6 +43,11 @@ public final class WaitLoop implements Waiter {
         transports = inUse.toArray(new Transport[0]);
     }
 
+    /** How often a caller in a hurry may look for itself before it calls {@link #await}. */
+    public int looksBeforeWaiting() {
+        return profile == null && crowding.allowsSpinning() ? LOOKS_PER_SPIN : 0;
+    }
+
     /** Waits, ignoring an interrupt and keeping its status. */
     public void await(Wait wait) {
         await(wait, FOR_EVER, false);
