@@ -1,0 +1,95 @@
+package io.jshmem.tck;
+
+import static io.jshmem.tck.Route.onEach;
+import static io.jshmem.tck.Route.toNext;
+
+import io.jshmem.mca.Framework;
+import io.jshmem.spi.spml.SpmlComponent;
+import io.jshmem.spi.spml.Transport;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * The rules for a transport. Its heap segments and {@code NodeServices} come from the highest usable sshmem and smsc
+ * components on the test class path. With no sshmem component, the heap is memory that cannot be attached.
+ */
+public abstract class SpmlSuite extends ComponentSuite {
+    private static final List<Shape> HEAP_AND_WINDOW = List.of(Shape.PARTS, Shape.HEAP);
+    private static final List<Check<Transport>> CHECKS = List.of(
+            new Check<>(
+                    "SPML-1",
+                    "A put writes exactly its range by quiet, and its source is free on return.",
+                    pe -> onEach(pe, Shape.WRITABLE, Copies::puts)),
+            new Check<>("SPML-2", "A get fills exactly its buffer.", pe -> onEach(pe, Shape.READABLE, Copies::gets)),
+            new Check<>(
+                    "SPML-3",
+                    "Non-blocking puts and gets are complete at quiet, also at a quiet for their PE alone.",
+                    pe -> onEach(pe, Shape.WRITABLE, Transfers::nonBlocking)),
+            new Check<>(
+                    "SPML-4",
+                    "A strided transfer moves its blocks and leaves the gaps alone.",
+                    pe -> onEach(pe, Shape.WRITABLE, Transfers::strided)),
+            new Check<>(
+                    "SPML-5",
+                    "An access outside the region is refused and changes nothing.",
+                    pe -> onEach(pe, List.of(Shape.values()), Transfers::outOfRange)),
+            new Check<>(
+                    "SPML-6",
+                    "A read-only region refuses every write, and allows an atomic read.",
+                    pe -> onEach(pe, Shape.UNWRITABLE, Transfers::readOnly)),
+            new Check<>(
+                    "SPML-7",
+                    "Each atomic changes its word alone, and gives the old value, sign-extended.",
+                    pe -> onEach(pe, Shape.ALIGNED, Atomics::words)),
+            new Check<>(
+                    "SPML-8",
+                    "Accumulates and vector compare-and-swaps work element by element.",
+                    pe -> onEach(pe, HEAP_AND_WINDOW, Atomics::vectors)),
+            new Check<>(
+                    "SPML-9",
+                    "No atomic update is lost among PEs and threads, nor against the CPU if it says coherentWithCpu.",
+                    pe -> HEAP_AND_WINDOW.forEach(shape -> Contention.check(pe, shape))),
+            new Check<>(
+                    "SPML-10",
+                    "Writes and atomics before a fence arrive before those after it.",
+                    pe -> onEach(pe, HEAP_AND_WINDOW, route -> Ordering.fence(pe, route))),
+            new Check<>(
+                    "SPML-11",
+                    "A signal arrives after its data, also when there is none.",
+                    pe -> onEach(pe, HEAP_AND_WINDOW, route -> Ordering.signal(pe, route))),
+            new Check<>(
+                    "SPML-12",
+                    "Operations arrive though no call follows and the target only computes.",
+                    pe -> toNext(pe, HEAP_AND_WINDOW, route -> Ordering.unattended(pe, route))),
+            new Check<>(
+                    "SPML-13",
+                    "Threads may share a channel, and quiet covers what all of them issued.",
+                    pe -> toNext(pe, HEAP_AND_WINDOW, route -> Copies.fromThreads(pe, route))),
+            new Check<>(
+                    "SPML-14",
+                    "A key is the same each time, a cut one is refused, and a registration may close twice.",
+                    Transfers::keys),
+            new Check<>(
+                    "SPML-15",
+                    "A key that is mapped shows the whole region.",
+                    pe -> onEach(pe, Shape.READABLE, Transfers::mapped)));
+
+    /** For a test class. */
+    protected SpmlSuite() {}
+
+    /** The component to test. */
+    protected abstract SpmlComponent component();
+
+    /** The node, counted from 0, that the kit's {@code Job} gives for a PE. By default all are on one. */
+    protected int nodeOf(int pe) {
+        return 0;
+    }
+
+    @Override
+    final Stream<DynamicTest> tests(Setup setup) {
+        int[] nodes = IntStream.range(0, setup.pes()).map(this::nodeOf).toArray();
+        return new Subject<>(Framework.SPML, component(), setup).tests(CHECKS, nodes);
+    }
+}
