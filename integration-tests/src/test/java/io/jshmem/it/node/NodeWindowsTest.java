@@ -91,7 +91,8 @@ class NodeWindowsTest {
     }
 
     private static Column hugeCopy(String smsc) {
-        return Column.processes(2).set("smsc", smsc).only(HugeCases.class).matching("Window");
+        // Huge pages for malloc spare the test most of its page faults.
+        return Column.processes(2).under("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1").set("smsc", smsc).only(HugeCases.class).matching("Window");
     }
 
     @TestFactory

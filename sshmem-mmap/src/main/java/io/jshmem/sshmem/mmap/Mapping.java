@@ -24,7 +24,8 @@ final class Mapping {
         key = file.key();
         address = Mappings.mapAligned(file.fd(), key.fileLength(), Math.max(SharedSegment.ALIGNMENT, key.pageSize()));
         if (address < 0) {
-            String hint = address == -Errno.ENOMEM ? "; see also ulimit -v and vm.max_map_count" : "";
+            String limits = key.pageSize() > Mappings.PAGE_SIZE ? "vm.nr_hugepages" : "ulimit -v and vm.max_map_count";
+            String hint = address == -Errno.ENOMEM ? "; check " + limits : "";
             throw file.exhausted("map", key.byteSize(), Errno.describe(address) + hint);
         }
     }
