@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ending {
     /** How long a launcher or a peer gets to act on a request. */
-    private static final Duration TURN = Duration.ofSeconds(2);
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** Longer than a job takes to be killed: mpirun waits a second before each of two signals. */
+    private static final Duration TURN = Duration.ofSeconds(4);
 
     /** An abort may drop what the launcher has not yet read of the PEs' output. */
     private static final Duration OUTPUT_DELAY = Duration.ofMillis(200);
@@ -69,7 +73,7 @@ final class Ending {
         try {
             flushOutput();
             boolean told = !calledHere || launcher.size() == 1 || announce(new News.Exit(status));
-            if (told && Errand.succeeds("fence", TURN, launcher::fence)) {
+            if (told && Errand.succeeds("fence", PATIENCE, launcher::fence)) {
                 leave();
             } else {
                 abort(status);
@@ -79,8 +83,18 @@ final class Ending {
         }
     }
 
-    /** Holds up the JVM's exit, at which the launcher would kill the peers before their grace period is over. */
-    void await() {
+    /** For a shutdown hook. It holds up the exit, at which the launcher would cut the peers' grace period short. */
+    void atExit(Future<?> jobFinished) {
+        awaitEnd();
+        // One of the program's own hooks may yet call shutdown().
+        if (!jobFinished.isDone() && !launcher.failsDeserters() && !isSignalled() && !Errand.await(jobFinished, PATIENCE)) {
+            printFailure("it ended without calling shutdown(). Use Shmem.run, or globalExit to end all PEs.");
+            abort(1);
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    private void awaitEnd() {
         CompletableFuture<Void> underWay;
         synchronized (this) {
             underWay = exiting.get() ? exited : failing;
@@ -92,7 +106,7 @@ final class Ending {
 
     void leave() {
         if (!left.getAndSet(true)) {
-            Errand.succeeds("leave", TURN.multipliedBy(5), launcher::leave);
+            Errand.succeeds("leave", PATIENCE.multipliedBy(5), launcher::leave);
         }
     }
 
@@ -101,29 +115,38 @@ final class Ending {
             if (blame == Blame.PROGRAM) {
                 System.err.println("jshmem: PE " + launcher.rank() + " also threw " + cause);
             }
-            Errand.pause(grace.plus(TURN));
+            Errand.pause(grace.plus(PATIENCE));
             return;
         }
         String summary = blame == Blame.CONFIGURATION ? String.valueOf(cause.getMessage()) : cause.toString();
         StringWriter trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));
-        System.err.println("jshmem: PE " + launcher.rank() + " on " + HostName.get() + " failed: "
-                + (blame == Blame.CONFIGURATION ? summary : trace.toString().stripTrailing()));
+        printFailure(blame == Blame.CONFIGURATION ? summary : trace.toString().stripTrailing());
         announce(new News.Failed(launcher.rank(), summary));
         Errand.pause(grace);
     }
 
+    private void printFailure(String reason) {
+        System.err.println("jshmem: PE " + launcher.rank() + " on " + HostName.get() + " failed: " + reason);
+    }
+
+    /** A signal ends the process with a status other than 0, and mostly comes from the launcher itself. */
+    private static boolean isSignalled() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> thread.getName().matches("SIG[A-Z]+ handler"));
+    }
+
     private boolean announce(News news) {
         AtomicBoolean sent = new AtomicBoolean();
-        return Errand.succeeds("announce", TURN, () -> sent.set(launcher.announce(news.text()))) && sent.get();
+        return Errand.succeeds("announce", PATIENCE, () -> sent.set(launcher.announce(news.text()))) && sent.get();
     }
 
     private void abort(int status) {
         flushOutput();
         Errand.pause(OUTPUT_DELAY);
-        if (Errand.succeeds("abort", TURN, () -> launcher.abort(status))) {
+        if (Errand.succeeds("abort", PATIENCE, () -> launcher.abort(status))) {
             // Ending before the launcher has acted would count as a failure of its own, with another status.
-            Errand.pause(TURN);
+            Errand.pause(PATIENCE);
         }
     }
 
@@ -142,7 +165,7 @@ final class Ending {
 
     /** Another thread may hold a stream's lock for ever. */
     private static void flushOutput() {
-        Errand.succeeds("flush", TURN, () -> {
+        Errand.succeeds("flush", PATIENCE, () -> {
             System.out.flush();
             System.err.flush();
         });

@@ -30,6 +30,9 @@ interface Launcher {
     /** Asks the launcher to kill all PEs. */
     void abort(int status);
 
+    /** Whether the job fails when a process ends with status 0 and without {@link #leave}. */
+    boolean failsDeserters();
+
     /** After this the launcher takes the end of this process for no failure. */
     void leave();
 }

@@ -20,7 +20,7 @@ final class Membership implements Launcher.Events {
     private volatile @Nullable JobListener listener;
     private int references = 1;
     private int jobs;
-    private boolean inJob;
+    private volatile CompletableFuture<Boolean> jobFinished = CompletableFuture.completedFuture(true);
 
     private Membership(Function<Launcher.Events, Launcher> connect) {
         launcher = connect.apply(this);
@@ -50,17 +50,17 @@ final class Membership implements Launcher.Events {
 
     /** Returns how many jobs came before. */
     synchronized int enterJob() {
-        if (inJob || references == 0) {
+        if (!jobFinished.isDone() || references == 0) {
             throw new IllegalStateException("PE " + launcher.rank() + " cannot join its job again: "
-                    + (inJob ? "it has not shut down in good order" : "the JVM is exiting"));
+                    + (references == 0 ? "the JVM is exiting" : "it has not shut down in good order"));
         }
-        inJob = true;
+        jobFinished = new CompletableFuture<>();
         references++;
         return jobs++;
     }
 
     synchronized void finishJob() {
-        inJob = false;
+        jobFinished.complete(true);
         listener = null;
         release();
     }
@@ -99,7 +99,7 @@ final class Membership implements Launcher.Events {
     }
 
     private void atExit() {
-        ending.await();
+        ending.atExit(jobFinished);
         release();
     }
 

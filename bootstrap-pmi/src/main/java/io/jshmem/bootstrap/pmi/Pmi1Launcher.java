@@ -84,6 +84,12 @@ final class Pmi1Launcher implements Launcher {
         wire.abort(status);
     }
 
+    /** MPICH's mpiexec kills the others and reports success; srun lets them wait for ever. */
+    @Override
+    public boolean failsDeserters() {
+        return false;
+    }
+
     @Override
     public void leave() {
         require(wire.ask("cmd=finalize"), "cmd");

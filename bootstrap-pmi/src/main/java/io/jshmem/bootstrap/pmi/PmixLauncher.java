@@ -100,6 +100,11 @@ final class PmixLauncher implements Launcher {
     }
 
     @Override
+    public boolean failsDeserters() {
+        return true;
+    }
+
+    @Override
     public void leave() {
         require("PMIx_Finalize");
     }
