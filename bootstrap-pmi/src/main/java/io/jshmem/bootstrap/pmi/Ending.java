@@ -87,7 +87,10 @@ final class Ending {
     void atExit(Future<?> jobFinished) {
         awaitEnd();
         // One of the program's own hooks may yet call shutdown().
-        if (!jobFinished.isDone() && !launcher.failsDeserters() && !isSignalled() && !Errand.await(jobFinished, PATIENCE)) {
+        if (!jobFinished.isDone()
+                && !launcher.failsDeserters()
+                && !isSignalled()
+                && !Errand.await(jobFinished, PATIENCE)) {
             printFailure("it ended without calling shutdown(). Use Shmem.run, or globalExit to end all PEs.");
             abort(1);
             Runtime.getRuntime().halt(1);

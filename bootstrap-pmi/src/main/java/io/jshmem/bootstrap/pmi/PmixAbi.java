@@ -51,6 +51,7 @@ final class PmixAbi {
     static final String JOB_SIZE = "pmix.job.size";
     static final String LOCAL_SIZE = "pmix.local.size";
     static final String COLLECT_DATA = "pmix.collect";
+    static final String EVENT_NON_DEFAULT = "pmix.evnondef";
     static final String EVENT_TEXT_MESSAGE = "pmix.evtext";
 
     private PmixAbi() {}

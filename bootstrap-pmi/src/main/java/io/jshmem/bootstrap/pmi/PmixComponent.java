@@ -29,8 +29,9 @@ public final class PmixComponent implements BootstrapComponent {
         try {
             return Probe.usable(new PmixLibrary(name).version());
         } catch (IllegalArgumentException e) {
-            return Probe.unusable("cannot load " + name + " as a PMIx library. Install PMIx (libpmix2 on Debian, pmix on"
-                    + " Red Hat), or set " + LIBRARY + " to the path of the launcher's libpmix.so.");
+            return Probe.unusable(
+                    "cannot load " + name + " as a PMIx library. Install PMIx (libpmix2 on Debian, pmix on"
+                            + " Red Hat), or set " + LIBRARY + " to the path of the launcher's libpmix.so.");
         }
     }
 

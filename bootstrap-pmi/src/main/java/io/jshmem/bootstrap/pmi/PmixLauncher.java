@@ -68,7 +68,9 @@ final class PmixLauncher implements Launcher {
             require("PMIx_Commit");
         }
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment collect = info(arena, PmixAbi.COLLECT_DATA, PmixAbi.BOOL, 1);
+            // The nodes' daemons collect; a PE still fetches only the values that it looks up.
+            MemorySegment collect = arena.allocate(PmixAbi.INFO);
+            fill(collect, PmixAbi.COLLECT_DATA, PmixAbi.BOOL, 1);
             require("PMIx_Fence", proc(arena, PmixAbi.RANK_WILDCARD).address(), 1, collect.address(), 1);
         }
     }
@@ -83,19 +85,22 @@ final class PmixLauncher implements Launcher {
     public boolean announce(String news) {
         // Older libraries go on reading the event after the call. A process announces only as it ends.
         Arena arena = Arena.global();
-        MemorySegment text = info(
-                arena,
-                PmixAbi.EVENT_TEXT_MESSAGE,
-                PmixAbi.STRING,
-                arena.allocateFrom(news).address());
-        require("PMIx_Notify_event", PmixEvents.NEWS, self.address(), PmixAbi.RANGE_LOCAL, text.address(), 1);
+        MemorySegment infos = arena.allocate(PmixAbi.INFO, 2);
+        long text = arena.allocateFrom(news).address();
+        fill(infos, PmixAbi.EVENT_TEXT_MESSAGE, PmixAbi.STRING, text);
+        // Slurm's default handler kills the step on any event.
+        fill(infos.asSlice(PmixAbi.INFO.byteSize()), PmixAbi.EVENT_NON_DEFAULT, PmixAbi.BOOL, 1);
+        require("PMIx_Notify_event", PmixEvents.NEWS, self.address(), PmixAbi.RANGE_LOCAL, infos.address(), 2);
         return count(PmixAbi.LOCAL_SIZE).orElse(1) == size;
     }
 
     @Override
     public void abort(int status) {
         try (Arena arena = Arena.ofConfined()) {
-            require("PMIx_Abort", status, arena.allocateFrom("jshmem ends the job").address());
+            require(
+                    "PMIx_Abort",
+                    status,
+                    arena.allocateFrom("jshmem ends the job").address());
         }
     }
 
@@ -144,12 +149,10 @@ final class PmixLauncher implements Launcher {
         return proc;
     }
 
-    private static MemorySegment info(Arena arena, String key, short type, long data) {
-        MemorySegment info = arena.allocate(PmixAbi.INFO);
+    private static void fill(MemorySegment info, String key, short type, long data) {
         info.setString(0, key);
         info.set(JAVA_SHORT, PmixAbi.INFO_VALUE + PmixAbi.VALUE_TYPE, type);
         info.set(JAVA_LONG, PmixAbi.INFO_VALUE + PmixAbi.VALUE_DATA, data);
-        return info;
     }
 
     private void require(String function, long... arguments) {

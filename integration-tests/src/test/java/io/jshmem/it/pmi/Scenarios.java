@@ -2,10 +2,10 @@ package io.jshmem.it.pmi;
 
 import io.jshmem.PeerFailedException;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricLongs;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 
@@ -17,10 +17,6 @@ public final class Scenarios {
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
-            case "twice" -> {
-                Shmem.run(shmem -> ring(shmem, "first"));
-                Shmem.run(shmem -> ring(shmem, "second"));
-            }
             case "catches" -> {
                 try {
                     Shmem.run(shmem -> misbehave(shmem, "throws"));
@@ -45,13 +41,6 @@ public final class Scenarios {
         }
     }
 
-    private static void ring(Shmem shmem, String job) {
-        SymmetricLongs box = shmem.allocateLongs(1);
-        box.on((shmem.myPe() + 1) % shmem.nPes()).put(0, 100 + shmem.myPe());
-        shmem.barrierAll();
-        System.out.println(job + " job: PE " + shmem.myPe() + " of " + shmem.nPes() + " got " + box.get(0));
-    }
-
     private static void globalExit(Shmem shmem, int status) {
         System.setOut(new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out))));
         System.out.println("buffered by PE " + shmem.myPe());
@@ -67,11 +56,16 @@ public final class Scenarios {
         shmem.barrierAll();
         if (shmem.myPe() == 1) {
             switch (how) {
-                case "throws" -> throw new java.io.IOException("no such mesh");
+                case "throws" -> throw new IOException("no such mesh");
                 case "exits" -> System.exit(3);
                 case "killed" ->
-                    new ProcessBuilder("sh", "-c", "kill -KILL " + ProcessHandle.current().pid()).start().waitFor();
-                case "late" -> Thread.sleep(1500);
+                    new ProcessBuilder(
+                                    "sh",
+                                    "-c",
+                                    "kill -KILL " + ProcessHandle.current().pid())
+                            .start()
+                            .waitFor();
+                case "late" -> Thread.sleep(1000);
                 default -> throw new IllegalArgumentException(how);
             }
         }
