@@ -47,7 +47,9 @@ class KnemTest {
 
     @AfterEach
     void nothingStaysPinned() {
-        assertThat(driver.liveProtections()).isEmpty();
+        if (driver != null) {
+            assertThat(driver.liveProtections()).isEmpty();
+        }
     }
 
     private static Settings settings(Path device, String dmaMin) {
