@@ -31,7 +31,8 @@ final class CarrierCases {
     static void copiesRaiseTheirCarriersCounterAndNoOther(Shmem shmem) {
         Window window = shmem.expose(Access.READ_WRITE, Arena.ofAuto().allocate(JAVA_LONG, LENGTH));
         RemoteLongs next = window.longs().on((shmem.myPe() + 1) % shmem.nPes());
-        long[] sent = LongStream.range(0, LENGTH).map(i -> i * 31 + shmem.myPe()).toArray();
+        long[] sent =
+                LongStream.range(0, LENGTH).map(i -> i * 31 + shmem.myPe()).toArray();
         long[] received = new long[LENGTH];
         Map<String, Long> before = shmem.counters();
         next.put(0, sent);

@@ -3,8 +3,8 @@ package io.jshmem.it.node;
 import static io.jshmem.it.node.CarrierCases.CARRIER;
 import static io.jshmem.it.node.CarrierCases.MAILBOX;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.AtomicCases;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
@@ -18,12 +18,11 @@ import io.jshmem.testing.KnemStandIn;
 import io.jshmem.testing.Needs;
 import io.jshmem.testing.Seccomp;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.lang.management.ManagementFactory;
-import com.sun.management.OperatingSystemMXBean;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -92,7 +91,11 @@ class NodeWindowsTest {
 
     private static Column hugeCopy(String smsc) {
         // Huge pages for malloc spare the test most of its page faults.
-        return Column.processes(2).under("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1").set("smsc", smsc).only(HugeCases.class).matching("Window");
+        return Column.processes(2)
+                .under("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1")
+                .set("smsc", smsc)
+                .only(HugeCases.class)
+                .matching("Window");
     }
 
     @TestFactory
@@ -100,7 +103,8 @@ class NodeWindowsTest {
         Path services = Files.createDirectories(directory.resolve("META-INF/services"));
         Files.writeString(services.resolve(SshmemComponent.class.getName()), UnattachableComponent.class.getName());
         return Column.threads(3)
-                .classPath(directory).jvm(QUICK_JIT)
+                .classPath(directory)
+                .jvm(QUICK_JIT)
                 .set("sshmem.unattachable.priority", 90)
                 .only(AtomicCases.class, WaitCases.class, TeamCases.class)
                 .tests();
@@ -109,7 +113,8 @@ class NodeWindowsTest {
     @Test
     void withoutKnemAJobSaysNothingOfItAndInfoGivesTheReason() {
         Seccomp.needsCma();
-        List<String> absent = List.of("--mca", "smsc_knem_device", directory.resolve("knem").toString());
+        List<String> absent =
+                List.of("--mca", "smsc_knem_device", directory.resolve("knem").toString());
         assertSilentSuccess(job("copy", "smsc.cma.bytes", absent).run());
         assertThat(Jshmem.command("info", absent).run().succeeded().out()).contains("knem does not exist");
     }

@@ -22,7 +22,10 @@ public final class WindowProgram {
         if (args[0].equals("not-dumpable")) {
             forbidTracing();
         }
-        Shmem.run(args[0].equals("owner-dies") ? WindowProgram::ownerDies : CarrierCases::copiesRaiseTheirCarriersCounterAndNoOther);
+        Shmem.run(
+                args[0].equals("owner-dies")
+                        ? WindowProgram::ownerDies
+                        : CarrierCases::copiesRaiseTheirCarriersCounterAndNoOther);
     }
 
     /** As a {@code java} with file capabilities is: neighbours may neither open its descriptors nor use CMA on it. */
@@ -36,7 +39,8 @@ public final class WindowProgram {
     }
 
     private static void ownerDies(Shmem shmem) {
-        var counter = shmem.expose(Access.READ_WRITE, Arena.ofAuto().allocate(JAVA_LONG)).longs();
+        var counter = shmem.expose(Access.READ_WRITE, Arena.ofAuto().allocate(JAVA_LONG))
+                .longs();
         if (shmem.myPe() == 1) {
             counter.waitUntil(0, Cmp.GT, 100);
             Runtime.getRuntime().halt(9);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class BestFitSpace implements OffsetSpace {
     private final Map<Long, Block> live = new HashMap<>();
     private final Block head = new Block(0);
+    private final long spaceEnd;
     private GapIndex[] indexes = {};
 
     /** Starts with {@code byteSize} bytes, all free. */
@@ -24,6 +25,7 @@ public final class BestFitSpace implements OffsetSpace {
         if (byteSize < 0) {
             throw new IllegalArgumentException("cannot manage " + byteSize + " bytes");
         }
+        spaceEnd = byteSize;
         head.gapEnd = byteSize;
     }
 
@@ -33,7 +35,7 @@ public final class BestFitSpace implements OffsetSpace {
             throw new IllegalArgumentException("cannot allocate " + byteSize + " bytes aligned to " + alignment
                     + ": the size must be positive and the alignment a power of two");
         }
-        Gap gap = indexFor(alignment).gaps.ceiling(new Gap(byteSize, head));
+        Gap gap = indexFor(alignment).tightest(byteSize);
         if (gap == null) {
             return NO_ROOM;
         }
@@ -115,24 +117,40 @@ public final class BestFitSpace implements OffsetSpace {
     }
 
     /** The gaps that have room at one alignment, by that room. */
-    private static final class GapIndex {
+    private final class GapIndex {
         final long alignment;
         final TreeSet<Gap> gaps = new TreeSet<>();
+
+        /** The gap at the end stays out of the tree: most arrays come from it, and go back to it. */
+        @Nullable
+        Gap last;
 
         GapIndex(long alignment) {
             this.alignment = alignment;
         }
 
+        @Nullable
+        Gap tightest(long byteSize) {
+            Gap inner = gaps.ceiling(new Gap(byteSize, head));
+            return last == null || last.room() < byteSize || (inner != null && inner.room() <= last.room())
+                    ? inner
+                    : last;
+        }
+
         void add(Block block) {
             long room = roomAfter(block);
-            if (room > 0) {
+            if (room > 0 && block.gapEnd == spaceEnd) {
+                last = new Gap(room, block);
+            } else if (room > 0) {
                 gaps.add(new Gap(room, block));
             }
         }
 
         void remove(Block block) {
             long room = roomAfter(block);
-            if (room > 0) {
+            if (last != null && last.after().equals(block)) {
+                last = null;
+            } else if (room > 0) {
                 gaps.remove(new Gap(room, block));
             }
         }
