@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import picocli.CommandLine;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 import picocli.CommandLine.ParseResult;
 
 class CommandLineTest {
@@ -80,7 +80,8 @@ class CommandLineTest {
             PlainRun plain = PlainRun.parse(words).orElse(null);
             if (plain != null) {
                 taken++;
-                ParseResult run = picocli.parseArgs(words.toArray(String[]::new)).subcommand();
+                ParseResult run =
+                        picocli.parseArgs(words.toArray(String[]::new)).subcommand();
                 assertThat(plain)
                         .as("%s", words)
                         .isEqualTo(new PlainRun(
