@@ -1,0 +1,80 @@
+/**
+ * A PE's share in the process's hub, which the first PE opens and the last one closes.
+ *
+ * <p>A hub that other processes know stays open for later jobs, and the library removes its file at exit: closing would
+ * wait for every peer, dead or not, and a message that arrived meanwhile would crash the library.
+ */
+final class Attachment {
+    private static @Nullable Hub shared;
+    private static @Nullable ProgressThread thread;
+    private static boolean knownElsewhere;
+    private static int nextNumber;
+
+    private final Hub hub;
+    private final int number;
+    private final Station station;
+
+    private Attachment(Hub hub, int number, Station station) {
+        this.hub = hub;
+        this.number = number;
+        this.station = station;
+    }
+
+    static synchronized Attachment open(PsmSettings settings, Station station) {
+        Hub hub = shared;
+        if (hub == null) {
+            hub = new Hub(new Endpoint(Psm2.start(settings.library()), station.jobId()));
+            Endpoint.deliverTo(hub);
+            shared = hub;
+        }
+        hub.requireWorking();
+        if (hub.stations().size() == Request.STATIONS) {
+            throw new ComponentException("a process can hold " + Request.STATIONS + " PEs that use PSM2");
+        }
+        // Numbers go round, so that a late message for a PE that has left does not reach its successor.
+        do {
+            nextNumber = (nextNumber + 1) % Request.STATIONS;
+        } while (hub.stations().putIfAbsent(nextNumber, station) != null);
+        if (thread == null) {
+            thread = ProgressThread.start(hub, settings.idleSleepNanos());
+        }
+        return new Attachment(hub, nextNumber, station);
+    }
+
+    Hub hub() {
+        return hub;
+    }
+
+    /** The PE's number in this process. */
+    int number() {
+        return number;
+    }
+
+    /** To be called once all {@code pes} of the job have attached, here or elsewhere. */
+    void jobHasStarted(int pes) {
+        synchronized (Attachment.class) {
+            long here = hub.stations().values().stream()
+                    .filter(other -> other.jobId() == station.jobId())
+                    .count();
+            knownElsewhere |= here < pes;
+        }
+    }
+
+    /** Closing twice is harmless. */
+    void close() {
+        synchronized (Attachment.class) {
+            if (hub.stations().remove(number, station) && hub.stations().isEmpty()) {
+                lastHasLeft(hub);
+            }
+        }
+    }
+
+    private static void lastHasLeft(Hub hub) {
+        Objects.requireNonNull(thread).stop();
+        thread = null;
+        if (!knownElsewhere) {
+            shared = null;
+            hub.close();
+        }
+    }
+}

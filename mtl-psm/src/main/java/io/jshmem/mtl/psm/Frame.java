@@ -1,0 +1,61 @@
+/** Native room in which one active message is put together, since the library cannot read the Java heap. */
+final class Frame {
+    private final MemorySegment arguments;
+    private final MemorySegment payload;
+    private int argumentCount;
+    private int length;
+
+    Frame(int payloadBytes) {
+        Arena arena = Arena.ofAuto();
+        arguments = arena.allocate(JAVA_LONG, Endpoint.MOST_ARGUMENTS);
+        payload = arena.allocate(payloadBytes, 64);
+    }
+
+    /** Begins a new message. */
+    void start(long firstArgument) {
+        argumentCount = 0;
+        length = 0;
+        add(firstArgument);
+    }
+
+    void add(long argument) {
+        arguments.setAtIndex(JAVA_LONG, argumentCount++, argument);
+    }
+
+    void append(MemorySegment data, long from, int bytes) {
+        MemorySegment.copy(data, from, payload, length, bytes);
+        length += bytes;
+    }
+
+    /** Appends as much of the text as fits. */
+    void append(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        append(MemorySegment.ofArray(bytes), 0, (int) Math.min(bytes.length, payload.byteSize() - length));
+    }
+
+    /** Makes the payload {@code bytes} long, for the caller to fill. */
+    MemorySegment reserve(int bytes) {
+        length = bytes;
+        return filled();
+    }
+
+    MemorySegment filled() {
+        return payload.asSlice(0, length);
+    }
+
+    MemorySegment payload() {
+        return payload;
+    }
+
+    int length() {
+        return length;
+    }
+
+    long argumentsAddress() {
+        return arguments.address();
+    }
+
+    int argumentCount() {
+        return argumentCount;
+    }
+}

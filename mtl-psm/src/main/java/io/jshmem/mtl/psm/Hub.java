@@ -1,0 +1,210 @@
+/**
+ * The process's one endpoint, with the lock that PSM2 needs and the PEs that share it. PSM2_MULTI_EP is no way to give
+ * each PE its own: without a card an endpoint's id is the process id, so a second one overwrites the first.
+ *
+ * <p>Whoever holds the lock runs the handlers, for all PEs. Nobody blocks on it, since its holder may be stuck in a send
+ * to a dead peer. Unless it says otherwise, a method needs the lock.
+ */
+final class Hub implements Endpoint.Receiver {
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Endpoint endpoint;
+    private final MatchedQueue matched;
+    private final Map<Integer, Station> stations = new ConcurrentHashMap<>();
+    private final Map<Long, Link> linksById = new HashMap<>();
+    private final Map<Long, Link> linksByAddress = new HashMap<>();
+    private final List<Station> toWake = new ArrayList<>();
+    private final Frame outgoing;
+
+    /** One for each depth: while a reply waits for room in shared memory, a request may come in from the card. */
+    private final List<Frame> answers = new ArrayList<>();
+
+    private int depth;
+    private long waiterPolls;
+    private volatile @Nullable Supplier<RuntimeException> trouble;
+
+    Hub(Endpoint endpoint) {
+        this.endpoint = endpoint;
+        outgoing = new Frame(endpoint.payloadBytes());
+        matched = new MatchedQueue(this, endpoint);
+    }
+
+    /** Needs no lock. */
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    /** Needs no lock. */
+    MatchedQueue matched() {
+        return matched;
+    }
+
+    /** Needs no lock. */
+    Map<Integer, Station> stations() {
+        return stations;
+    }
+
+    /** Takes the lock if it is free, or says that this thread has it already. */
+    boolean tryLock() {
+        return lock.isHeldByCurrentThread() || lock.tryLock();
+    }
+
+    /** Wakes the PEs for which something has happened, whichever thread served it. */
+    void unlock() {
+        try {
+            while (!toWake.isEmpty()) {
+                toWake.removeLast().wake();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void wakeLater(Station station) {
+        if (station.noteNews()) {
+            toWake.add(station);
+        }
+    }
+
+    /** Does what is due, unless another thread is at it. Needs no lock. */
+    boolean progress(boolean byWaiter) {
+        requireWorking();
+        if (!lock.tryLock()) {
+            return false;
+        }
+        try {
+            requireWorking();
+            waiterPolls += byWaiter ? 1 : 0;
+            boolean arrived = endpoint.poll();
+            return matched.advance() || arrived;
+        } catch (ComponentException e) {
+            broke(e);
+            throw e;
+        } finally {
+            unlock();
+        }
+    }
+
+    /** A hint, read without the lock. */
+    long waiterPolls() {
+        return waiterPolls;
+    }
+
+    /** Needs no lock. */
+    void requireWorking() {
+        Supplier<RuntimeException> known = trouble;
+        if (known != null) {
+            throw known.get();
+        }
+    }
+
+    @Override
+    public void broke(Throwable cause) {
+        if (trouble == null) {
+            trouble = () -> new ComponentException("spml psm has stopped working: " + cause, cause);
+        }
+    }
+
+    /** Takes the lock itself. Only for an endpoint that no other process knows, so no holder can be stuck. */
+    void close() {
+        lock.lock();
+        try {
+            trouble = () -> new ComponentException("spml psm is closed");
+            endpoint.close();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** The link to an endpoint, ours too, or null if it has not answered within about {@code nanos}. */
+    @Nullable Link connect(long id, long nanos) {
+        requireWorking();
+        Link link = linksById.get(id);
+        if (link == null) {
+            OptionalLong address = endpoint.connect(id, nanos);
+            if (address.isPresent()) {
+                link = new Link(address.getAsLong());
+                linksById.put(id, link);
+                linksByAddress.put(link.address(), link);
+            }
+        }
+        return link;
+    }
+
+    /** Where the next request is put together. */
+    Frame outgoing() {
+        return outgoing;
+    }
+
+    /** Sends {@link #outgoing}, which holds {@code request}, over a link that has room. Returns its ticket. */
+    long send(Peer peer, Request request, Listener listener) {
+        requireWorking();
+        Link link = peer.link();
+        Counters counters = listener.origin().counters();
+        counters.add(Counters.Name.BYTES, request.length());
+        long ticket = link.expect(listener);
+        try {
+            if (peer.isSelf()) {
+                Frame answer = answerAt(depth);
+                wakeLater(link.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
+            } else {
+                counters.add(Counters.Name.MESSAGES, 1);
+                endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
+            }
+        } catch (RuntimeException | Error e) {
+            // The link's queue no longer matches its replies.
+            broke(e);
+            throw e;
+        }
+        return ticket;
+    }
+
+    @Override
+    public void receive(long token, MemorySegment arguments, MemorySegment payload) {
+        long head = Request.word(arguments, 0);
+        switch (Request.kindOf(head)) {
+            case REPLY -> {
+                Link link = Objects.requireNonNull(linksByAddress.get(endpoint.sourceOf(token)));
+                wakeLater(link.answer(Request.statusOf(head), payload));
+            }
+            case PIECE_DONE -> matched.piece(Request.slotOf(head)).targetDone(Request.statusOf(head), payload);
+            default -> {
+                Frame answer = answerAt(depth++);
+                try {
+                    var _ = serve(token, Request.read(arguments), payload, answer);
+                    endpoint.reply(token, answer);
+                } finally {
+                    depth--;
+                }
+            }
+        }
+    }
+
+    private Status serve(long token, Request request, MemorySegment payload, Frame answer) {
+        Station station = stations.get(request.station());
+        Status status = station == null ? Status.GONE : Status.OK;
+        answer.start(Request.answer(Kind.REPLY, status, 0));
+        if (station == null) {
+            return status;
+        }
+        try {
+            if (request.operation().kind().isLong()) {
+                matched.serveLater(
+                        new PieceService(station, station.admit(request.operation()), request, endpoint.sourceOf(token)));
+            } else {
+                station.serve(request, payload, answer);
+            }
+            wakeLater(station);
+            return status;
+        } catch (RuntimeException | InternalError e) {
+            station.refuse(e, Kind.REPLY, 0, answer);
+            return Status.REFUSED;
+        }
+    }
+
+    private Frame answerAt(int level) {
+        if (level == answers.size()) {
+            answers.add(new Frame(endpoint.payloadBytes()));
+        }
+        return answers.get(level);
+    }
+}

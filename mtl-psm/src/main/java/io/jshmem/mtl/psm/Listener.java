@@ -1,0 +1,8 @@
+/** Hears the replies to requests, under the hub's lock and perhaps inside a handler. */
+interface Listener {
+    /** The PE whose request it was. */
+    Station origin();
+
+    /** {@code payload} ends with the call. */
+    void replied(Status status, MemorySegment payload);
+}

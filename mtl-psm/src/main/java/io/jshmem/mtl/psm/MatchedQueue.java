@@ -1,0 +1,119 @@
+/**
+ * The pieces of long transfers, at both ends. Handlers may not call the matched queue, so they leave their work here.
+ * Callers hold the hub's lock, but for {@link #recycle}.
+ *
+ * <pre>
+ * initiator                        target
+ *    LONG_WRITE or LONG_READ  ---&gt;   validates
+ *                             &lt;---   REPLY
+ *    send or receive          &lt;==&gt;   receive or send
+ *                             &lt;---   PIECE_DONE
+ * </pre>
+ */
+final class MatchedQueue {
+    /** Small enough for a buffer to stay in the second-level cache. */
+    static final int PIECE_BYTES = 256 << 10;
+
+    private static final int SLOTS = 32;
+    private static final int SERVED_AT_ONCE = 8;
+
+    /** One end of a piece. */
+    interface Leg {
+        /** Starts the send or receive, and returns the library's request. */
+        long post(MatchedQueue queue);
+
+        /** The library has let go of the memory. */
+        void moved(MatchedQueue queue);
+    }
+
+    private final Hub hub;
+    private final Endpoint endpoint;
+    private final @Nullable Piece[] slots = new Piece[SLOTS];
+    private final Queue<Piece> granted = new ArrayDeque<>();
+    private final Queue<PieceService> admitted = new ArrayDeque<>();
+    private final Map<Long, Leg> posted = new HashMap<>();
+    private final BlockingQueue<MemorySegment> spare = new ArrayBlockingQueue<>(2 * SERVED_AT_ONCE);
+    private int serving;
+
+    MatchedQueue(Hub hub, Endpoint endpoint) {
+        this.hub = hub;
+        this.endpoint = endpoint;
+    }
+
+    /** A slot for a new piece, or -1. */
+    int freeSlot() {
+        return Arrays.asList(slots).indexOf(null);
+    }
+
+    void occupy(int slot, Piece piece) {
+        slots[slot] = piece;
+    }
+
+    Piece piece(int slot) {
+        return Objects.requireNonNull(slots[slot]);
+    }
+
+    void release(int slot) {
+        hub.wakeLater(piece(slot).origin());
+        slots[slot] = null;
+    }
+
+    void postLater(Piece piece) {
+        granted.add(piece);
+    }
+
+    void serveLater(PieceService service) {
+        admitted.add(service);
+    }
+
+    /** Says whether there was anything to do. */
+    boolean advance() {
+        boolean worked = false;
+        for (Leg leg = nextToPost(); leg != null; leg = nextToPost()) {
+            posted.put(leg.post(this), leg);
+            worked = true;
+        }
+        for (long request; !posted.isEmpty() && (request = endpoint.nextFinished()) != 0; ) {
+            Objects.requireNonNull(posted.remove(request)).moved(this);
+            worked = true;
+        }
+        return worked;
+    }
+
+    private @Nullable Leg nextToPost() {
+        if (serving < SERVED_AT_ONCE && !admitted.isEmpty()) {
+            serving++;
+            return admitted.remove();
+        }
+        return granted.poll();
+    }
+
+    long start(boolean sending, long peer, Request request, MemorySegment memory) {
+        // Two processes may use the same slot towards each other, one to write and one to read.
+        int match = 2 * request.slot() + (request.operation().kind().fetches() ? 1 : 0);
+        return sending ? endpoint.startSend(peer, match, memory) : endpoint.startReceive(peer, match, memory);
+    }
+
+    /** Tells a piece's initiator how it went here. */
+    void finishServing(Station station, long initiator, int slot, @Nullable Throwable failure) {
+        serving--;
+        Frame frame = hub.outgoing();
+        if (failure == null) {
+            frame.start(Request.answer(Kind.PIECE_DONE, Status.OK, slot));
+        } else {
+            station.refuse(failure, Kind.PIECE_DONE, slot, frame);
+        }
+        hub.wakeLater(station);
+        endpoint.request(initiator, frame, Abi.AM_FLAG_NOREPLY);
+    }
+
+    /** A buffer for one piece. If it is not recycled, the collector frees it once no leg holds it. */
+    MemorySegment buffer() {
+        MemorySegment buffer = spare.poll();
+        return buffer != null ? buffer : Arena.ofAuto().allocate(PIECE_BYTES, 4096);
+    }
+
+    void recycle(MemorySegment buffer) {
+        var _ = spare.offer(buffer);
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * A PE that we are connected to.
+ *
+ * @param station its number in its process
+ * @param isSelf whether it is this PE, which needs no message
+ * @param awaited what a hang report says
+ */
+record Peer(int pe, Link link, int station, boolean isSelf, String awaited) {}

@@ -1,0 +1,95 @@
+/** The PEs of the job, each connected on first use. Any thread may ask. */
+final class Peers {
+    /** Stands for the layout of the address and of all messages. */
+    private static final char FORMAT = 'P';
+
+    private static final int ADDRESS_BYTES = Long.BYTES + 2 * Integer.BYTES;
+
+    /** PSM2 cannot be interrupted while it connects, so we ask for a little at a time and look at the job in between. */
+    private static final long ATTEMPT_NANOS = 1_000_000_000;
+
+    private final Attachment attachment;
+    private final Hub hub;
+    private final Job job;
+    private final Waiter waiter;
+    private final Duration connectTimeout;
+    private final AtomicReferenceArray<@Nullable Peer> known;
+    private volatile @Nullable PeerAddresses addresses;
+
+    Peers(Attachment attachment, Job job, Waiter waiter, Duration connectTimeout) {
+        this.attachment = attachment;
+        this.job = job;
+        this.waiter = waiter;
+        this.connectTimeout = connectTimeout;
+        hub = attachment.hub();
+        known = new AtomicReferenceArray<>(job.nPes());
+    }
+
+    byte[] ownAddress() {
+        return Envelope.seal(Envelope.start(FORMAT, ADDRESS_BYTES)
+                .putLong(hub.endpoint().id())
+                .putInt(attachment.number())
+                .putInt(hub.endpoint().payloadBytes()));
+    }
+
+    void lookUpIn(PeerAddresses published) {
+        addresses = published;
+    }
+
+    Peer get(int pe) {
+        Peer peer = known.get(pe);
+        if (peer == null) {
+            Peer found = pe == job.myPe() ? new Peer(pe, new Link(0), attachment.number(), true, "PSM2") : find(pe);
+            peer = Objects.requireNonNullElse(known.compareAndExchange(pe, null, found), found);
+        }
+        return peer;
+    }
+
+    private Peer find(int pe) {
+        ByteBuffer address = Envelope.open(FORMAT, Objects.requireNonNull(addresses).of(pe))
+                .filter(buffer -> buffer.remaining() == ADDRESS_BYTES)
+                .orElseThrow(() -> new ComponentException(
+                        "the psm address of PE " + pe + " is damaged, or from another version of jshmem"));
+        long id = address.getLong();
+        int station = address.getInt();
+        int payloadBytes = address.getInt();
+        if (payloadBytes != hub.endpoint().payloadBytes()) {
+            throw new ComponentException("a PSM2 message holds " + payloadBytes + " bytes at PE " + pe + " and "
+                    + hub.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
+        }
+        return new Peer(pe, connect(pe, id), station, false, "an answer from PE " + pe + " over PSM2");
+    }
+
+    private Link connect(int pe, long id) {
+        long start = System.nanoTime();
+        AtomicReference<@Nullable Link> link = new AtomicReference<>();
+        waiter.until(
+                () -> {
+                    if (link.get() == null && hub.tryLock()) {
+                        link.set(attemptAndUnlock(pe, id, start));
+                    }
+                    return link.get() != null;
+                },
+                "a PSM2 connection to PE " + pe);
+        return Objects.requireNonNull(link.get());
+    }
+
+    private @Nullable Link attemptAndUnlock(int pe, long id, long start) {
+        Link link;
+        try {
+            link = hub.connect(id, ATTEMPT_NANOS);
+        } catch (ComponentException e) {
+            hub.requireWorking();
+            throw new PeerLostException(pe, "it cannot be reached: " + e.getMessage());
+        } finally {
+            hub.unlock();
+        }
+        if (link == null && Duration.ofNanos(System.nanoTime() - start).compareTo(connectTimeout) > 0) {
+            throw new PeerLostException(
+                    pe,
+                    "it accepted no PSM2 connection within " + connectTimeout.toMillis()
+                            + " ms; check the fabric, or raise spml.psm.connect-timeout");
+        }
+        return link;
+    }
+}

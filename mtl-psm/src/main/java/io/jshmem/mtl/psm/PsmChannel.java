@@ -1,0 +1,206 @@
+/** A stream of operations. It owns nothing native, only a mark for each peer that it has used. */
+final class PsmChannel implements Channel {
+    private final Initiator initiator;
+    private final Map<Integer, Backlog> backlogs = new ConcurrentHashMap<>();
+    private final AtomicReference<@Nullable Supplier<RuntimeException>> firstFailure = new AtomicReference<>();
+
+    PsmChannel(Initiator initiator) {
+        this.initiator = initiator;
+    }
+
+    @Override
+    public void put(RemoteKey key, long offset, MemorySegment source) {
+        PsmKey to = (PsmKey) key;
+        write(to.peer(), Operation.copy(Kind.WRITE, to.key(), offset, source.byteSize()), source);
+    }
+
+    @Override
+    public void putSignal(
+            RemoteKey key,
+            long offset,
+            MemorySegment source,
+            RemoteKey signalKey,
+            long signalOffset,
+            AtomicOp signalOp,
+            long signalValue) {
+        PsmKey to = (PsmKey) key;
+        var signal = new Operation.Signal(((PsmKey) signalKey).key(), signalOffset, signalValue);
+        Operator operator = Operator.of(signalOp);
+        write(to.peer(), new Operation(Kind.WRITE, to.key(), offset, source.byteSize(), NumberType.INT64, operator, signal), source);
+    }
+
+    private void write(Peer peer, Operation operation, MemorySegment source) {
+        if (initiator.isLong(peer, source.byteSize())) {
+            initiator.transfer(peer, operation.as(Kind.LONG_WRITE), source);
+            if (operation.signal() != null) {
+                initiator.sendEnd(backlog(peer), operation, deferred(peer, operation, null));
+            }
+        } else if (operation.signal() == null && initiator.fitsOneMessage(source.byteSize())) {
+            initiator.inject(backlog(peer), operation, source);
+        } else {
+            initiator.sendChunks(peer, operation, source, null, null, deferred(peer, operation, null), backlog(peer));
+        }
+    }
+
+    @Override
+    public void get(RemoteKey key, long offset, MemorySegment destination) {
+        read((PsmKey) key, offset, destination, false);
+    }
+
+    @Override
+    public void getNbi(RemoteKey key, long offset, MemorySegment destination) {
+        read((PsmKey) key, offset, destination, Initiator.isShared(destination));
+    }
+
+    private void read(PsmKey from, long offset, MemorySegment destination, boolean later) {
+        requireWritable(destination);
+        Peer peer = from.peer();
+        Operation operation = Operation.copy(Kind.READ, from.key(), offset, destination.byteSize());
+        if (initiator.isLong(peer, destination.byteSize())) {
+            initiator.transfer(peer, operation.as(Kind.LONG_READ), destination);
+        } else if (later) {
+            initiator.sendChunks(peer, operation, null, null, destination, deferred(peer, operation, null), backlog(peer));
+        } else {
+            fetch(peer, operation, null, null, destination);
+        }
+    }
+
+    /** Overlaps the blocks' round trips, on a channel of their own. */
+    @Override
+    public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
+        PsmChannel batch = new PsmChannel(initiator);
+        for (long i = 0; i < blocks.count(); i++) {
+            MemorySegment block = destination.asSlice(i * blocks.localStride(), blocks.length());
+            batch.getNbi(key, offset + i * blocks.remoteStride(), block);
+        }
+        batch.quiet();
+    }
+
+    @Override
+    public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
+        PsmKey at = (PsmKey) key;
+        Word word = new Word(op, width, operand, comparand);
+        fetch(at.peer(), word.fetching(at, offset), word.values(), word.expected(), word.old());
+        return word.result();
+    }
+
+    @Override
+    public void atomicNbi(
+            RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand, LongConsumer result) {
+        PsmKey at = (PsmKey) key;
+        Peer peer = at.peer();
+        Word word = new Word(op, width, operand, comparand);
+        Operation operation = word.fetching(at, offset);
+        Completion completion = deferred(peer, operation, () -> result.accept(word.result()));
+        initiator.sendChunks(peer, operation, word.values(), word.expected(), word.old(), completion, backlog(peer));
+    }
+
+    @Override
+    public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
+        PsmKey at = (PsmKey) key;
+        Word word = new Word(op, width, operand, 0);
+        update(at.peer(), word.fetching(at, offset).as(Kind.UPDATE), word.values());
+    }
+
+    @Override
+    public void accumulate(
+            RemoteKey key,
+            long offset,
+            NumberType type,
+            AccumulateOp op,
+            MemorySegment values,
+            @Nullable MemorySegment old) {
+        // It throws for an op that the type lacks.
+        var _ = op.apply(type, 0, 0);
+        PsmKey at = (PsmKey) key;
+        Kind kind = old == null ? Kind.UPDATE : Kind.FETCH;
+        Operation operation = new Operation(kind, at.key(), offset, values.byteSize(), type, Operator.of(op), null);
+        if (old == null) {
+            update(at.peer(), operation, values);
+        } else {
+            requireWritable(old);
+            fetch(at.peer(), operation, values, null, old);
+        }
+    }
+
+    @Override
+    public void compareSwap(
+            RemoteKey key,
+            long offset,
+            NumberType type,
+            MemorySegment expected,
+            MemorySegment values,
+            MemorySegment old) {
+        requireWritable(old);
+        PsmKey at = (PsmKey) key;
+        Operation operation =
+                new Operation(Kind.COMPARE, at.key(), offset, values.byteSize(), type, Operator.COMPARE_SWAP, null);
+        fetch(at.peer(), operation, values, expected, old);
+    }
+
+    private void update(Peer peer, Operation operation, @Nullable MemorySegment values) {
+        initiator.sendChunks(peer, operation, values, null, null, deferred(peer, operation, null), backlog(peer));
+    }
+
+    private void fetch(
+            Peer peer,
+            Operation operation,
+            @Nullable MemorySegment values,
+            @Nullable MemorySegment expected,
+            MemorySegment results) {
+        Completion completion = new Completion(initiator.station(), peer.pe(), operation, null, null);
+        initiator.sendChunks(peer, operation, values, expected, results, completion, null);
+    }
+
+    /** Active messages keep their order, and a long write has arrived when it returns. */
+    @Override
+    public void fence() {}
+
+    @Override
+    public void quiet() {
+        for (Backlog backlog : backlogs.values()) {
+            initiator.await(backlog.peer(), backlog.lastTicket());
+        }
+        throwIfFailed();
+    }
+
+    @Override
+    public void quiet(int[] pes) {
+        for (int pe : pes) {
+            Backlog backlog = backlogs.get(pe);
+            if (backlog != null) {
+                initiator.await(backlog.peer(), backlog.lastTicket());
+            }
+        }
+        throwIfFailed();
+    }
+
+    /** Keeps a failure for the next quiet. */
+    void failLater(Supplier<RuntimeException> failure) {
+        firstFailure.compareAndSet(null, failure);
+    }
+
+    private void throwIfFailed() {
+        Supplier<RuntimeException> failure = firstFailure.get() == null ? null : firstFailure.getAndSet(null);
+        if (failure != null) {
+            throw failure.get();
+        }
+    }
+
+    private Completion deferred(Peer peer, Operation operation, @Nullable Runnable onSuccess) {
+        return new Completion(initiator.station(), peer.pe(), operation, this::failLater, onSuccess);
+    }
+
+    private Backlog backlog(Peer peer) {
+        Backlog known = backlogs.get(peer.pe());
+        return known != null
+                ? known
+                : backlogs.computeIfAbsent(peer.pe(), _ -> new Backlog(this, initiator.station(), peer));
+    }
+
+    private static void requireWritable(MemorySegment destination) {
+        if (destination.isReadOnly()) {
+            throw new IllegalArgumentException("the destination is read-only");
+        }
+    }
+}

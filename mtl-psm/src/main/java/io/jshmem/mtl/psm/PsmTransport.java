@@ -1,0 +1,137 @@
+/** One PE's transport over PSM2. */
+final class PsmTransport implements Transport {
+    /** A live peer finishes a piece at once; a dead one never does. */
+    private static final int TURNS_TO_UNPIN = 250;
+
+    private static final long TURN_NANOS = 1_000_000;
+
+    private final Job job;
+    private final boolean computedKeys;
+    private final boolean usesCard;
+    private final Station station;
+    private final Attachment attachment;
+    private final Hub hub;
+    private final Peers peers;
+    private final Initiator initiator;
+
+    @Inject
+    PsmTransport(Settings settings, Job job, Waiter waiter) {
+        this(PsmSettings.from(settings), job, waiter);
+    }
+
+    PsmTransport(PsmSettings settings, Job job, Waiter waiter) {
+        this.job = job;
+        computedKeys = settings.computedKeys();
+        usesCard = namesCard(System.getenv().getOrDefault("PSM2_DEVICES", "hfi"));
+        station = new Station(job.id(), waiter);
+        attachment = Attachment.open(settings, station);
+        hub = attachment.hub();
+        peers = new Peers(attachment, job, waiter, settings.connectTimeout());
+        initiator = new Initiator(hub, station, waiter, settings.longMin());
+    }
+
+    private static boolean namesCard(String devices) {
+        return Stream.of("hfi", "ips", "ipath").anyMatch(devices.toLowerCase(Locale.ROOT)::contains);
+    }
+
+    @Override
+    public byte[] address() {
+        return peers.ownAddress();
+    }
+
+    @Override
+    public void connect(PeerAddresses addresses) {
+        attachment.jobHasStarted(job.nPes());
+        peers.lookUpIn(addresses);
+    }
+
+    @Override
+    public boolean reaches(int pe) {
+        return usesCard || job.isNeighbour(pe);
+    }
+
+    /** The target's CPU applies every atomic. */
+    @Override
+    public boolean coherentWithCpu() {
+        return true;
+    }
+
+    @Override
+    public Registration register(Region region) {
+        return register(
+                computedKeys ? OptionalLong.of(region.id()) : OptionalLong.empty(),
+                region.parts(),
+                region.writable() ? Rights.READ_WRITE : Rights.READ,
+                region.backing().isPresent());
+    }
+
+    Registration register(OptionalLong key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+        OpenRegion region = station.regions().add(key, ranges, rights, pinnable);
+        return new Registration() {
+            @Override
+            public byte[] packKey() {
+                return PsmKey.pack(region.key());
+            }
+
+            @Override
+            public void close() {
+                deregister(region);
+            }
+        };
+    }
+
+    /** Throws, so that the memory stays mapped, if the library still holds some of it. */
+    private void deregister(OpenRegion region) {
+        station.regions().remove(region);
+        boolean interrupted = false;
+        try {
+            for (int turn = 0; region.isPinned(); turn++) {
+                if (turn == TURNS_TO_UNPIN) {
+                    throw new ComponentException(
+                            "region " + region.key() + " stays mapped, since a peer never finished a transfer in it");
+                }
+                var _ = hub.progress(true);
+                interrupted |= Thread.interrupted();
+                LockSupport.parkNanos(TURN_NANOS);
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    @Override
+    public RemoteKey unpackKey(int pe, byte[] packed) {
+        return PsmKey.unpack(peers, pe, packed);
+    }
+
+    @Override
+    public Optional<RemoteKey> computeKey(int pe, long regionId) {
+        return computedKeys ? Optional.of(new PsmKey(peers, pe, regionId)) : Optional.empty();
+    }
+
+    @Override
+    public Channel openChannel() {
+        return new PsmChannel(initiator);
+    }
+
+    @Override
+    public boolean progress() {
+        return hub.progress(true);
+    }
+
+    @Override
+    public Map<String, Long> counters() {
+        return station.counters().snapshot();
+    }
+
+    @Override
+    public void close() {
+        try {
+            station.regions().all().forEach(this::deregister);
+        } finally {
+            attachment.close();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/** A PE's regions by key. Any thread may use it. */
+final class RegionTable {
+    private final Map<Long, OpenRegion> regions = new ConcurrentHashMap<>();
+
+    /** Without a requested key it picks a random negative one, which no region number equals and no stale key hits. */
+    OpenRegion add(OptionalLong requestedKey, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+        long key = requestedKey.orElseGet(() -> ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, 0));
+        OpenRegion region = new OpenRegion(key, ranges, rights, pinnable);
+        if (regions.putIfAbsent(key, region) != null) {
+            throw new ComponentException("the key " + key + " belongs to another region");
+        }
+        return region;
+    }
+
+    void remove(OpenRegion region) {
+        regions.remove(region.key(), region);
+        region.revoke();
+    }
+
+    List<OpenRegion> all() {
+        return List.copyOf(regions.values());
+    }
+
+    /** The region, if the access is allowed. Else an {@link AccessRefusedException} gives the reason. */
+    OpenRegion admit(long key, Rights needed, long offset, long length) {
+        OpenRegion region = regions.get(key);
+        if (region == null) {
+            throw new AccessRefusedException("no region has the key " + key + "; it may have been freed");
+        }
+        region.check(needed, offset, length);
+        return region;
+    }
+
+    /** The region that holds a local buffer, pinned, or null if the library must not be given that buffer. */
+    @Nullable OpenRegion pinAround(MemorySegment local) {
+        for (OpenRegion region : regions.values()) {
+            if (region.pinAround(local)) {
+                return region;
+            }
+        }
+        return null;
+    }
+}

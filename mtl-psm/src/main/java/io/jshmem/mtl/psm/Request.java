@@ -1,0 +1,109 @@
+/**
+ * One message of an operation. A scalar access fits the 40 bytes that shared memory carries in a single cache line.
+ *
+ * <pre>
+ * head | key | offset [| byteSize | done [| signal: key | offset | immediate]]
+ *
+ * head, from bit 0:  kind 4 | operator 4 | type 2 | last 1 | slot 13 | station 16 | length 24
+ * </pre>
+ *
+ * A reply and the end of a piece have the head alone, with their status in place of the operator.
+ *
+ * @param station which PE of the receiving process it is for
+ * @param done the bytes of the operation that lie before this message's
+ * @param last the end-of-message mark
+ * @param slot names a long transfer's piece at its initiator
+ */
+record Request(int station, Operation operation, long done, int length, boolean last, int slot) {
+    static final int STATIONS = 1 << 16;
+
+    private static final int CODE_SHIFT = 4;
+    private static final int TYPE_SHIFT = 8;
+    private static final int LAST_SHIFT = 10;
+    private static final int SLOT_SHIFT = 11;
+    private static final int STATION_SHIFT = 24;
+    private static final int LENGTH_SHIFT = 40;
+
+    private static final Kind[] KINDS = Kind.values();
+    private static final Operator[] OPERATORS = Operator.values();
+    private static final NumberType[] TYPES = NumberType.values();
+    private static final Status[] STATUSES = Status.values();
+
+    /** Where this message's bytes start in the region. */
+    long offset() {
+        return operation.offset() + done;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The address's format says that both ends have the same enums.
+    void writeTo(Frame frame) {
+        frame.start(head(operation.kind(), operation.operator().ordinal(), slot)
+                | (long) operation.type().ordinal() << TYPE_SHIFT
+                | (last ? 1L : 0L) << LAST_SHIFT
+                | (long) station << STATION_SHIFT
+                | (long) length << LENGTH_SHIFT);
+        frame.add(operation.key());
+        frame.add(operation.offset());
+        Operation.Signal signal = operation.signal();
+        if (signal != null || length != operation.byteSize()) {
+            frame.add(operation.byteSize());
+            frame.add(done);
+        }
+        if (signal != null) {
+            frame.add(signal.key());
+            frame.add(signal.offset());
+            frame.add(signal.immediate());
+        }
+    }
+
+    static Request read(MemorySegment arguments) {
+        long head = word(arguments, 0);
+        long count = arguments.byteSize() / Long.BYTES;
+        int length = (int) (head >>> LENGTH_SHIFT);
+        Operation operation = new Operation(
+                kindOf(head),
+                word(arguments, 1),
+                word(arguments, 2),
+                count > 3 ? word(arguments, 3) : length,
+                TYPES[field(head, TYPE_SHIFT, LAST_SHIFT)],
+                OPERATORS[field(head, CODE_SHIFT, TYPE_SHIFT)],
+                count > 5 ? new Operation.Signal(word(arguments, 5), word(arguments, 6), word(arguments, 7)) : null);
+        return new Request(
+                field(head, STATION_SHIFT, LENGTH_SHIFT),
+                operation,
+                count > 3 ? word(arguments, 4) : 0,
+                length,
+                field(head, LAST_SHIFT, SLOT_SHIFT) != 0,
+                slotOf(head));
+    }
+
+    /** The head of a reply, or of the end of a piece. */
+    @SuppressWarnings("EnumOrdinal") // As in writeTo.
+    static long answer(Kind kind, Status status, int slot) {
+        return head(kind, status.ordinal(), slot);
+    }
+
+    static long word(MemorySegment arguments, int index) {
+        return NumberType.INT64.load(arguments, (long) index * Long.BYTES);
+    }
+
+    static Kind kindOf(long head) {
+        return KINDS[field(head, 0, CODE_SHIFT)];
+    }
+
+    static Status statusOf(long head) {
+        return STATUSES[field(head, CODE_SHIFT, TYPE_SHIFT)];
+    }
+
+    static int slotOf(long head) {
+        return field(head, SLOT_SHIFT, STATION_SHIFT);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // As in writeTo.
+    private static long head(Kind kind, int code, int slot) {
+        return kind.ordinal() | (long) code << CODE_SHIFT | (long) slot << SLOT_SHIFT;
+    }
+
+    private static int field(long head, int from, int to) {
+        return (int) (head >>> from) & ((1 << (to - from)) - 1);
+    }
+}

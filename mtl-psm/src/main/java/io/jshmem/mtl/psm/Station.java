@@ -1,0 +1,90 @@
+/** One PE at the process's endpoint: it validates and applies what peers ask of it. Callers hold the hub's lock. */
+final class Station {
+    private final RegionTable regions = new RegionTable();
+    private final Counters counters = new Counters();
+    private final long jobId;
+    private final Waiter waiter;
+    private boolean hasNews;
+
+    Station(long jobId, Waiter waiter) {
+        this.jobId = jobId;
+        this.waiter = waiter;
+    }
+
+    long jobId() {
+        return jobId;
+    }
+
+    RegionTable regions() {
+        return regions;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    /** Checks key, whole range and right, the signal's too. */
+    OpenRegion admit(Operation operation) {
+        OpenRegion region = regions.admit(operation.key(), operation.needs(), operation.offset(), operation.byteSize());
+        if (operation.kind().isAtomic()) {
+            region.checkElements(operation.offset(), operation.byteSize(), operation.type().width());
+        }
+        Operation.Signal signal = operation.signal();
+        if (signal != null) {
+            admit(signal).checkElements(signal.offset(), Long.BYTES, Long.BYTES);
+        }
+        return region;
+    }
+
+    private OpenRegion admit(Operation.Signal signal) {
+        return regions.admit(signal.key(), Rights.WRITE, signal.offset(), Long.BYTES);
+    }
+
+    /** Applies a short request, and leaves the data that it fetches in {@code answer}. */
+    void serve(Request request, MemorySegment payload, Frame answer) {
+        OpenRegion region = admit(request.operation());
+        switch (request.operation().kind()) {
+            case WRITE -> region.write(request.offset(), payload);
+            case READ -> region.read(request.offset(), answer.reserve(request.length()));
+            case UPDATE -> region.update(request, payload, null);
+            default -> region.update(request, payload, answer.reserve(request.length()));
+        }
+        served(request);
+    }
+
+    /** The end-of-message mark raises the event: it counts the operation, and delivers its immediate data. */
+    void served(Request request) {
+        if (!request.last()) {
+            return;
+        }
+        Operation operation = request.operation();
+        Operation.Signal signal = operation.signal();
+        if (signal != null) {
+            admit(signal).signal(signal.offset(), operation.operator(), signal.immediate());
+            counters.add(Counters.Name.SIGNALS, 1);
+        }
+        counters.add(operation.kind().fetches() ? Counters.Name.REMOTE_READS : Counters.Name.REMOTE_WRITES, 1);
+    }
+
+    /** Turns {@code answer} into a refusal. Besides a bad request, the cause may be a mapped file that was cut short. */
+    void refuse(Throwable cause, Kind kind, int slot, Frame answer) {
+        counters.add(Counters.Name.REFUSALS, 1);
+        answer.start(Request.answer(kind, Status.REFUSED, slot));
+        answer.append(
+                cause instanceof AccessRefusedException
+                        ? String.valueOf(cause.getMessage())
+                        : "it cannot reach the memory of its own region: " + cause);
+    }
+
+    /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@link #wake}. */
+    boolean noteNews() {
+        boolean first = !hasNews;
+        hasNews = true;
+        return first;
+    }
+
+    void wake() {
+        hasNews = false;
+        waiter.wake();
+    }
+}

@@ -1,0 +1,16 @@
+/** How the target answers. */
+enum Status {
+    OK,
+    /** The payload gives the reason. */
+    REFUSED,
+    /** The PE has closed its transport. */
+    GONE;
+
+    /** Makes the exception later, on the thread that throws it. */
+    Supplier<RuntimeException> failure(int pe, MemorySegment payload) {
+        String reason = new String(payload.toArray(JAVA_BYTE), UTF_8);
+        return this == GONE
+                ? () -> new PeerLostException(pe, "it left the job before it answered an access to its memory")
+                : () -> new AccessRefusedException("PE " + pe + " refuses the access: " + reason);
+    }
+}
