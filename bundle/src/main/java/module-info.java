@@ -2,6 +2,7 @@
 module io.jshmem {
     requires transitive io.jshmem.runtime;
     requires io.jshmem.bootstrap.pmi;
+    requires io.jshmem.mtl.psm;
     requires io.jshmem.smsc.cma;
     requires io.jshmem.smsc.knem;
     requires io.jshmem.spml.sm;

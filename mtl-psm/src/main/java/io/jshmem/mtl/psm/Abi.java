@@ -1,3 +1,11 @@
+package io.jshmem.mtl.psm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.StructLayout;
+
 /** The constants and layouts of {@code psm2.h}, {@code psm2_am.h} and {@code psm2_mq.h}. */
 final class Abi {
     static final int VERSION_MAJOR = 2;

@@ -1,3 +1,9 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.ComponentException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A PE's share in the process's hub, which the first PE opens and the last one closes.
  *

@@ -1,3 +1,7 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+
 /** How far one channel's operations to one peer reach in their link's queue. It also counts their injected writes. */
 final class Backlog implements Listener {
     private final PsmChannel channel;

@@ -1,3 +1,10 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** An operation's entry in its link's queue: it gathers the replies to its messages, and keeps its status. */
 final class Completion implements Listener {
     private final Station origin;

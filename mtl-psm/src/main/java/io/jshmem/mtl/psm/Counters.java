@@ -1,3 +1,10 @@
+package io.jshmem.mtl.psm;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+
 /** A PE's running totals. Only the holder of the hub's lock adds; anyone may read. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every message.
 final class Counters {

@@ -1,3 +1,18 @@
+package io.jshmem.mtl.psm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.jshmem.spi.ComponentException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A PSM2 endpoint with one handler. One thread at a time may call it, and most calls may run the handler, which in turn
  * may call only {@link #reply} and {@link #sourceOf}.

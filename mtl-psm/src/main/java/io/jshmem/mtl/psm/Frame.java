@@ -1,3 +1,11 @@
+package io.jshmem.mtl.psm;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /** Native room in which one active message is put together, since the library cannot read the Java heap. */
 final class Frame {
     private final MemorySegment arguments;

@@ -1,3 +1,18 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.ComponentException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The process's one endpoint, with the lock that PSM2 needs and the PEs that share it. PSM2_MULTI_EP is no way to give
  * each PE its own: without a card an endpoint's id is the process id, so a second one overwrites the first.

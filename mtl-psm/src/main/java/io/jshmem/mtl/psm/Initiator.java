@@ -1,3 +1,11 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
 /** Cuts a PE's operations into messages and sends them. Any thread may call it, without the hub's lock. */
 final class Initiator {
     /** How many pieces of one long transfer are under way. */

@@ -1,3 +1,5 @@
+package io.jshmem.mtl.psm;
+
 /** What an active message is for. */
 enum Kind {
     WRITE(Rights.WRITE),

@@ -1,3 +1,9 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The connection to one process. PSM2 keeps messages in order and each request gets one reply, so the requests in
  * flight are a queue, and one count says how far they are complete.

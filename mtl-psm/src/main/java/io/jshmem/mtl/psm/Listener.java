@@ -1,3 +1,7 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+
 /** Hears the replies to requests, under the hub's lock and perhaps inside a handler. */
 interface Listener {
     /** The PE whose request it was. */

@@ -1,3 +1,17 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The pieces of long transfers, at both ends. Handlers may not call the matched queue, so they leave their work here.
  * Callers hold the hub's lock, but for {@link #recycle}.

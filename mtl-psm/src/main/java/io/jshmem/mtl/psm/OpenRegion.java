@@ -1,3 +1,13 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Region;
+import io.jshmem.spi.spml.NumberType;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** An entry of the region table. Its memory is touched only under its monitor, or while it is pinned. */
 final class OpenRegion {
     private final long key;

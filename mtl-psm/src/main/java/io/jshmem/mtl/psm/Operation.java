@@ -1,3 +1,8 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.spml.NumberType;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One access as a whole. Each of its messages repeats it, so that the target keeps nothing between them and refuses all
  * of them or none.

@@ -1,3 +1,13 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.CpuAtomics;
+import io.jshmem.spi.spml.NumberType;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** What an atomic does to each element: a word atomic where the CPU has one, else an accumulate. */
 enum Operator {
     READ(AtomicOp.READ, null),

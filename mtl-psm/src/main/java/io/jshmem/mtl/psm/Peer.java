@@ -1,3 +1,5 @@
+package io.jshmem.mtl.psm;
+
 /**
  * A PE that we are connected to.
  *

@@ -1,3 +1,18 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.os.Envelope;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.PeerAddresses;
+import io.jshmem.spi.PeerLostException;
+import io.jshmem.spi.Waiter;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
 /** The PEs of the job, each connected on first use. Any thread may ask. */
 final class Peers {
     /** Stands for the layout of the address and of all messages. */

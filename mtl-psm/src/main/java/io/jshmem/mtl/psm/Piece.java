@@ -1,3 +1,9 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A piece of a long transfer at its initiator. Once it is sent it finishes by itself, even if its caller gives up. */
 final class Piece implements Listener, MatchedQueue.Leg {
     private final MatchedQueue queue;

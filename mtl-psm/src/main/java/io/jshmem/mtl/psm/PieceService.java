@@ -1,3 +1,8 @@
+package io.jshmem.mtl.psm;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A piece of a long transfer at its target, validated. The heap goes to the library as it is. A window goes through a
  * buffer, since native code would crash on memory that its owner has unmapped.

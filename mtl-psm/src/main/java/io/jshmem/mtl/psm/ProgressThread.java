@@ -1,3 +1,7 @@
+package io.jshmem.mtl.psm;
+
+import java.util.concurrent.locks.LockSupport;
+
 /** Serves peers while the program only computes. PSM2 has nothing to sleep on, so it polls, ever more seldom. */
 final class ProgressThread implements Runnable {
     /** Long enough to catch the next request of a peer that waits for each answer. */

@@ -1,3 +1,20 @@
+package io.jshmem.mtl.psm;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import io.jshmem.os.LibcFunction;
+import io.jshmem.os.NativeEnvironment;
+import io.jshmem.spi.ComponentException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** The library, started. It is never finalised, since it could not be started again for a later job. */
 final class Psm2 {
     /** All of memory, for reading what the library points at. */
@@ -21,11 +38,13 @@ final class Psm2 {
 
     private Psm2(String library) {
         // One thread at a time runs our handlers, so the library must not bring a thread of its own.
-        Environment.set("PSM2_RCVTHREAD", "0");
+        NativeEnvironment.force("PSM2_RCVTHREAD", "0");
         // On the CMA path a sender that dies, or Yama, makes the receiver abort.
-        Environment.setIfAbsent("PSM2_KASSIST_MODE", "none");
-        // It would take the signals that the JVM lives on.
-        Environment.unset("HFI_BACKTRACE");
+        NativeEnvironment.setDefault("PSM2_KASSIST_MODE", "none");
+        try (Arena arena = Arena.ofConfined()) {
+            // With it the library would take the signals that the JVM lives on.
+            LibcFunction.returningInt("unsetenv").call(arena.allocateFrom("HFI_BACKTRACE").address());
+        }
         try {
             symbols = SymbolLookup.libraryLookup(library, Arena.global());
         } catch (IllegalArgumentException e) {

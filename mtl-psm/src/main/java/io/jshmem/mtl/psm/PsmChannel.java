@@ -1,3 +1,19 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.spml.AccumulateOp;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.Blocks;
+import io.jshmem.spi.spml.Channel;
+import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spi.spml.RemoteKey;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A stream of operations. It owns nothing native, only a mark for each peer that it has used. */
 final class PsmChannel implements Channel {
     private final Initiator initiator;

@@ -1,3 +1,13 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Probe;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.spml.SpmlComponent;
+import io.jshmem.spi.spml.Transport;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** The transport {@code psm}. */
 public final class PsmComponent implements SpmlComponent {
     /** Without it {@code psm2_init} waits for the driver, and then complains on standard error. */

@@ -1,3 +1,10 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.os.Envelope;
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.spml.RemoteKey;
+import java.nio.ByteBuffer;
+
 /** A region's key in the table of its PE, which alone knows the region's size and rights. */
 record PsmKey(Peers peers, int pe, long key) implements RemoteKey {
     private static final char FORMAT = 'p';

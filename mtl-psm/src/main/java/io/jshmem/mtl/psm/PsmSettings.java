@@ -1,3 +1,8 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.Settings;
+import java.time.Duration;
+
 /** The settings under {@code spml.psm}, checked. */
 record PsmSettings(String library, long longMin, boolean computedKeys, Duration connectTimeout, long idleSleepNanos) {
     static final String LIBRARY = "spml.psm.library";

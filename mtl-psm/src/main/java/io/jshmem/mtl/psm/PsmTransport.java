@@ -1,3 +1,25 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.PeerAddresses;
+import io.jshmem.spi.Region;
+import io.jshmem.spi.Registration;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.Waiter;
+import io.jshmem.spi.spml.Channel;
+import io.jshmem.spi.spml.RemoteKey;
+import io.jshmem.spi.spml.Transport;
+import jakarta.inject.Inject;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
 /** One PE's transport over PSM2. */
 final class PsmTransport implements Transport {
     /** A live peer finishes a piece at once; a dead one never does. */

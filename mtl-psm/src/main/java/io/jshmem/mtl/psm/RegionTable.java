@@ -1,3 +1,15 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.ComponentException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
 /** A PE's regions by key. Any thread may use it. */
 final class RegionTable {
     private final Map<Long, OpenRegion> regions = new ConcurrentHashMap<>();

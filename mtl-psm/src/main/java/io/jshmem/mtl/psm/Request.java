@@ -1,3 +1,8 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.spml.NumberType;
+import java.lang.foreign.MemorySegment;
+
 /**
  * One message of an operation. A scalar access fits the 40 bytes that shared memory carries in a single cache line.
  *

@@ -1,3 +1,5 @@
+package io.jshmem.mtl.psm;
+
 /** What peers may do to a region, or what a request needs. */
 enum Rights {
     NONE(false, false),

@@ -1,3 +1,9 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+
 /** One PE at the process's endpoint: it validates and applies what peers ask of it. Callers hold the hub's lock. */
 final class Station {
     private final RegionTable regions = new RegionTable();

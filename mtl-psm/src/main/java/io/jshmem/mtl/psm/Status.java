@@ -1,3 +1,13 @@
+package io.jshmem.mtl.psm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.PeerLostException;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
+
 /** How the target answers. */
 enum Status {
     OK,

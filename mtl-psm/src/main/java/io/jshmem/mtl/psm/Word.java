@@ -1,3 +1,10 @@
+package io.jshmem.mtl.psm;
+
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.NumberType;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /** A scalar atomic, as a vector of one element. */
 final class Word {
     private static final int OPERAND = 0;
