@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * to a dead peer. Unless it says otherwise, a method needs the lock.
  */
 final class Hub implements Endpoint.Receiver {
+    /** How often it polls in a row after a message has come or gone: about one round trip. */
+    private static final int EAGER_POLLS = 32;
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Endpoint endpoint;
     private final MatchedQueue matched;
@@ -34,6 +37,7 @@ final class Hub implements Endpoint.Receiver {
     private final List<Frame> answers = new ArrayList<>();
 
     private int depth;
+    private int eagerPolls;
     private long waiterPolls;
     private volatile @Nullable Supplier<RuntimeException> trouble;
 
@@ -89,7 +93,7 @@ final class Hub implements Endpoint.Receiver {
         try {
             requireWorking();
             waiterPolls += byWaiter ? 1 : 0;
-            boolean arrived = endpoint.poll();
+            boolean arrived = poll();
             return matched.advance() || arrived;
         } catch (ComponentException e) {
             broke(e);
@@ -97,6 +101,17 @@ final class Hub implements Endpoint.Receiver {
         } finally {
             unlock();
         }
+    }
+
+    /** A turn of the wait loop takes several times as long as a poll, so it stays here while a message is likely. */
+    private boolean poll() {
+        do {
+            if (endpoint.poll()) {
+                eagerPolls = EAGER_POLLS;
+                return true;
+            }
+        } while (eagerPolls > 0 && --eagerPolls > 0);
+        return false;
     }
 
     /** A hint, read without the lock. */
@@ -162,8 +177,9 @@ final class Hub implements Endpoint.Receiver {
                 Frame answer = answerAt(depth);
                 wakeLater(link.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
             } else {
-                counters.add(Counters.Name.MESSAGES, 1);
                 endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
+                counters.add(Counters.Name.MESSAGES, 1);
+                eagerPolls = EAGER_POLLS;
             }
         } catch (RuntimeException | Error e) {
             // The link's queue no longer matches its replies.
@@ -196,11 +212,11 @@ final class Hub implements Endpoint.Receiver {
 
     private Status serve(long token, Request request, MemorySegment payload, Frame answer) {
         Station station = stations.get(request.station());
-        Status status = station == null ? Status.GONE : Status.OK;
-        answer.start(Request.answer(Kind.REPLY, status, 0));
         if (station == null) {
-            return status;
+            answer.start(Request.answer(Kind.REPLY, Status.GONE, 0));
+            return Status.GONE;
         }
+        answer.start(Request.answer(Kind.REPLY, Status.OK, 0));
         try {
             if (request.operation().kind().isLong()) {
                 matched.serveLater(
@@ -209,10 +225,9 @@ final class Hub implements Endpoint.Receiver {
                 station.serve(request, payload, answer);
             }
             wakeLater(station);
-            return status;
+            return Status.OK;
         } catch (RuntimeException | InternalError e) {
-            station.refuse(e, Kind.REPLY, 0, answer);
-            return Status.REFUSED;
+            return station.refuse(e, Kind.REPLY, 0, answer);
         }
     }
 

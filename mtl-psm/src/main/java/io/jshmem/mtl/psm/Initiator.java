@@ -155,7 +155,8 @@ final class Initiator {
 
     void await(Peer peer, long ticket) {
         Link link = peer.link();
-        if (!link.hasAnswered(ticket)) {
+        // The answer mostly comes sooner than the wait loop would start.
+        if (!link.hasAnswered(ticket) && !(hub.progress(true) && link.hasAnswered(ticket))) {
             waiter.until(() -> link.hasAnswered(ticket), peer.awaited());
         }
     }

@@ -115,7 +115,7 @@ final class MatchedQueue {
         if (failure == null) {
             frame.start(Request.answer(Kind.PIECE_DONE, Status.OK, slot));
         } else {
-            station.refuse(failure, Kind.PIECE_DONE, slot, frame);
+            var _ = station.refuse(failure, Kind.PIECE_DONE, slot, frame);
         }
         hub.wakeLater(station);
         endpoint.request(initiator, frame, Abi.AM_FLAG_NOREPLY);

@@ -138,6 +138,12 @@ final class PsmTransport implements Transport {
         return new PsmChannel(initiator);
     }
 
+    /** From now on peers hear that this PE has left, rather than that its regions are missing. */
+    @Override
+    public void stopServing() {
+        station.leave();
+    }
+
     @Override
     public boolean progress() {
         return hub.progress(true);

@@ -11,6 +11,7 @@ final class Station {
     private final long jobId;
     private final Waiter waiter;
     private boolean hasNews;
+    private volatile boolean left;
 
     Station(long jobId, Waiter waiter) {
         this.jobId = jobId;
@@ -29,8 +30,16 @@ final class Station {
         return counters;
     }
 
+    /** Needs no lock. */
+    void leave() {
+        left = true;
+    }
+
     /** Checks key, whole range and right, the signal's too. */
     OpenRegion admit(Operation operation) {
+        if (left) {
+            throw new AccessRefusedException("it has left the job");
+        }
         OpenRegion region = regions.admit(operation.key(), operation.needs(), operation.offset(), operation.byteSize());
         if (operation.kind().isAtomic()) {
             region.checkElements(operation.offset(), operation.byteSize(), operation.type().width());
@@ -73,13 +82,15 @@ final class Station {
     }
 
     /** Turns {@code answer} into a refusal. Besides a bad request, the cause may be a mapped file that was cut short. */
-    void refuse(Throwable cause, Kind kind, int slot, Frame answer) {
+    Status refuse(Throwable cause, Kind kind, int slot, Frame answer) {
         counters.add(Counters.Name.REFUSALS, 1);
-        answer.start(Request.answer(kind, Status.REFUSED, slot));
+        Status status = left ? Status.GONE : Status.REFUSED;
+        answer.start(Request.answer(kind, status, slot));
         answer.append(
                 cause instanceof AccessRefusedException
                         ? String.valueOf(cause.getMessage())
                         : "it cannot reach the memory of its own region: " + cause);
+        return status;
     }
 
     /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@link #wake}. */

@@ -13,7 +13,7 @@ enum Status {
     OK,
     /** The payload gives the reason. */
     REFUSED,
-    /** The PE has closed its transport. */
+    /** The PE has left the job. */
     GONE;
 
     /** Makes the exception later, on the thread that throws it. */

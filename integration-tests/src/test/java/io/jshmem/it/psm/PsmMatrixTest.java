@@ -1,0 +1,46 @@
+package io.jshmem.it.psm;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.jshmem.it.matrix.Column;
+import io.jshmem.it.matrix.HugeCases;
+import io.jshmem.it.matrix.RaceCases;
+import io.jshmem.testing.Needs;
+import java.lang.management.ManagementFactory;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
+
+/** The matrix with {@code --mca spml psm}. Processes talk through PSM2's device shm, and threads through self. */
+class PsmMatrixTest {
+    private static Column overPsm(Column column) {
+        return column.set("spml", "psm").under(Psm2Jobs.withPsm2()).routes("psm").jvm("-XX:TieredStopAtLevel=1");
+    }
+
+    @TestFactory
+    Stream<DynamicNode> processes() {
+        return IntStream.of(1, 2, 4, 7).mapToObj(pes -> overPsm(Column.processes(pes).also(PsmCases.class)).tests());
+    }
+
+    @TestFactory
+    DynamicNode exchangedKeysAndMatchedQueuesForNearlyEverything() {
+        return overPsm(Column.processes(3))
+                .set("spml.psm.computed-keys", false)
+                .set("spml.psm.long-min", 100)
+                .set("memheap.size", "4K")
+                .set("memheap.key-exchange", "lazy")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode threads() {
+        return overPsm(Column.threads(3)).tests();
+    }
+
+    @TestFactory
+    DynamicNode racesWithTheEndOfMemoryAndGibibytes() {
+        var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");
+        return overPsm(Column.processes(2).only(HugeCases.class, RaceCases.class)).without("ThreeGibibytes").tests();
+    }
+}
