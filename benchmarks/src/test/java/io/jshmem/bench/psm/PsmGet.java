@@ -34,13 +34,16 @@ public final class PsmGet implements Program {
         words.fill(shmem.myPe());
         shmem.barrierAll();
         if (shmem.myPe() == 0) {
-            Process bare = new ProcessBuilder(bareProgram).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Process bare = new ProcessBuilder(bareProgram)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
             try (BufferedWriter counts = bare.outputWriter();
                     BufferedReader times = bare.inputReader()) {
                 compare(words.on(1), counts, times);
             }
             if (bare.waitFor() != 0 || shmem.counters().get("spml.psm.reads") < (long) PAIRS * ROUND_TRIPS) {
-                throw new IllegalStateException("The C program failed, or psm did not carry the gets: " + shmem.counters());
+                throw new IllegalStateException(
+                        "The C program failed, or psm did not carry the gets: " + shmem.counters());
             }
             timeOtherOperations(shmem, words);
         }

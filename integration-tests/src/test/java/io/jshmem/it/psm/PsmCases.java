@@ -27,7 +27,8 @@ final class PsmCases {
         // With two parts even a PE's own window is not mapped.
         Window window = shmem.expose(Access.READ_WRITE, memory.asSlice(16), memory.asSlice(0, 8));
         RemoteLongs next = window.longs().on((shmem.myPe() + 1) % shmem.nPes());
-        long[] sent = LongStream.range(0, LENGTH).map(i -> i * 31 + shmem.myPe()).toArray();
+        long[] sent =
+                LongStream.range(0, LENGTH).map(i -> i * 31 + shmem.myPe()).toArray();
         long[] received = new long[LENGTH];
         Map<String, Long> before = shmem.counters();
         shmem.barrierAll();
@@ -41,7 +42,8 @@ final class PsmCases {
         Map<String, Long> after = shmem.counters();
         assertThat(rise(before, after, "bytes")).isGreaterThanOrEqualTo(moved);
         assertThat(rise(before, after, "long-bytes")).isEqualTo(shmem.nPes() > 1 ? moved : 0);
-        assertThat(List.of("reads", "writes", "remote-reads", "remote-writes")).allMatch(name -> rise(before, after, name) > 0);
+        assertThat(List.of("reads", "writes", "remote-reads", "remote-writes"))
+                .allMatch(name -> rise(before, after, name) > 0);
         window.free();
     }
 

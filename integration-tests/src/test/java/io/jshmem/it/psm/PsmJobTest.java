@@ -23,7 +23,8 @@ import org.junit.jupiter.api.Test;
 /** How jobs on psm start and end. */
 class PsmJobTest {
     /** Runs a command, and then lists what it left in the namespace's /dev/shm. */
-    private static final List<String> THEN_LIST_SHM = List.of("sh", "-c", "\"$@\"; status=$?; ls /dev/shm; exit $status", "sh");
+    private static final List<String> THEN_LIST_SHM =
+            List.of("sh", "-c", "\"$@\"; status=$?; ls /dev/shm; exit $status", "sh");
 
     private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
 
@@ -31,19 +32,23 @@ class PsmJobTest {
     void withoutACardAJobSaysNothingAndInfoGivesTheReason() {
         assumeFalse(Files.exists(Path.of("/dev/hfi1_0")), "this machine has a card");
         // Ahead of sm, so that it is probed.
-        Command.Result job = Jshmem.run(2, Idle.class, "--mca", "spml_psm_priority", 200).run().succeeded();
+        Command.Result job = Jshmem.run(2, Idle.class, "--mca", "spml_psm_priority", 200)
+                .run()
+                .succeeded();
         assertThat(job.out() + job.err()).isEmpty();
 
         String reason = "there is no /dev/hfi1_0: it needs an Omni-Path card";
         assertThat(Jshmem.command("info").run().succeeded().out()).containsPattern("psm +60 +not usable: " + reason);
-        Command.Result forced = Jshmem.run(1, Idle.class, "--mca", "spml", "psm").run();
+        Command.Result forced =
+                Jshmem.run(1, Idle.class, "--mca", "spml", "psm").run();
         assertThat(forced.status()).isEqualTo(2);
         assertThat(forced.err()).contains(reason);
     }
 
     @Test
     void infoNamesALibraryThatIsMissing() {
-        Command info = Command.of(Psm2Jobs.withPsm2(), Jshmem.script(), "info", "--mca", "spml_psm_library", "libnone.so");
+        Command info =
+                Command.of(Psm2Jobs.withPsm2(), Jshmem.script(), "info", "--mca", "spml_psm_library", "libnone.so");
         assertThat(info.run().succeeded().out()).contains("not usable: cannot load libnone.so; install PSM2");
     }
 
@@ -138,7 +143,8 @@ class PsmJobTest {
             Background other = Background.platform(() -> exchange(2));
             exchange(3);
             other.join();
-            assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().contains("psm"));
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .noneMatch(thread -> thread.getName().contains("psm"));
             assertThat(Path.of("/dev/shm")).isEmptyDirectory();
         }
 

@@ -14,12 +14,17 @@ import org.junit.jupiter.api.TestFactory;
 /** The matrix with {@code --mca spml psm}. Processes talk through PSM2's device shm, and threads through self. */
 class PsmMatrixTest {
     private static Column overPsm(Column column) {
-        return column.set("spml", "psm").under(Psm2Jobs.withPsm2()).routes("psm").jvm("-XX:TieredStopAtLevel=1");
+        return column.set("spml", "psm")
+                .under(Psm2Jobs.withPsm2())
+                .routes("psm")
+                .jvm("-XX:TieredStopAtLevel=1");
     }
 
     @TestFactory
     Stream<DynamicNode> processes() {
-        return IntStream.of(1, 2, 4, 7).mapToObj(pes -> overPsm(Column.processes(pes).also(PsmCases.class)).tests());
+        return IntStream.of(1, 2, 4, 7)
+                .mapToObj(pes ->
+                        overPsm(Column.processes(pes).also(PsmCases.class)).tests());
     }
 
     @TestFactory
@@ -41,6 +46,8 @@ class PsmMatrixTest {
     DynamicNode racesWithTheEndOfMemoryAndGibibytes() {
         var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");
-        return overPsm(Column.processes(2).only(HugeCases.class, RaceCases.class)).without("ThreeGibibytes").tests();
+        return overPsm(Column.processes(2).only(HugeCases.class, RaceCases.class))
+                .without("ThreeGibibytes")
+                .tests();
     }
 }

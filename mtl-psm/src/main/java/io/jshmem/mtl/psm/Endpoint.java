@@ -132,7 +132,8 @@ final class Endpoint {
         try (Arena call = Arena.ofConfined()) {
             long ids = call.allocateFrom(JAVA_LONG, peerId).address();
             long errors = call.allocate(JAVA_INT).address();
-            int error = (int) Psm2.call(psm.function("psm2_ep_connect"), handle, 1, ids, 0, errors, result.address(), nanos);
+            int error = (int)
+                    Psm2.call(psm.function("psm2_ep_connect"), handle, 1, ids, 0, errors, result.address(), nanos);
             if (error == Abi.TIMEOUT) {
                 return OptionalLong.empty();
             }
@@ -175,7 +176,8 @@ final class Endpoint {
     /** Starts a matched send. The library holds {@code data} until {@link #nextFinished} gives the result. */
     long startSend(long peer, int match, MemorySegment data) {
         tag.set(JAVA_INT, 0, match);
-        int error = (int) Psm2.call(isend, queue, peer, 0, tag.address(), data.address(), data.byteSize(), 0, result.address());
+        int error = (int)
+                Psm2.call(isend, queue, peer, 0, tag.address(), data.address(), data.byteSize(), 0, result.address());
         psm.check("psm2_mq_isend2", error);
         return result.get(JAVA_LONG, 0);
     }
@@ -184,7 +186,16 @@ final class Endpoint {
     long startReceive(long peer, int match, MemorySegment room) {
         tag.set(JAVA_INT, 0, match);
         int error = (int) Psm2.call(
-                irecv, queue, peer, tag.address(), wholeTag.address(), 0, room.address(), room.byteSize(), 0, result.address());
+                irecv,
+                queue,
+                peer,
+                tag.address(),
+                wholeTag.address(),
+                0,
+                room.address(),
+                room.byteSize(),
+                0,
+                result.address());
         psm.check("psm2_mq_irecv2", error);
         return result.get(JAVA_LONG, 0);
     }

@@ -146,7 +146,8 @@ final class Hub implements Endpoint.Receiver {
     }
 
     /** The link to an endpoint, ours too, or null if it has not answered within about {@code nanos}. */
-    @Nullable Link connect(long id, long nanos) {
+    @Nullable
+    Link connect(long id, long nanos) {
         requireWorking();
         Link link = linksById.get(id);
         if (link == null) {
@@ -219,8 +220,8 @@ final class Hub implements Endpoint.Receiver {
         answer.start(Request.answer(Kind.REPLY, Status.OK, 0));
         try {
             if (request.operation().kind().isLong()) {
-                matched.serveLater(
-                        new PieceService(station, station.admit(request.operation()), request, endpoint.sourceOf(token)));
+                matched.serveLater(new PieceService(
+                        station, station.admit(request.operation()), request, endpoint.sourceOf(token)));
             } else {
                 station.serve(request, payload, answer);
             }

@@ -14,7 +14,8 @@ final class Initiator {
     /** How many replies are gathered before a confined destination's own thread copies them out. */
     private static final int RELAYED_REPLIES = 16;
 
-    private static final Thread STRANGER = Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+    private static final Thread STRANGER =
+            Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private final Hub hub;
     private final Station station;
@@ -49,7 +50,13 @@ final class Initiator {
 
     /** Sends a write that has no completion entry: the backlog counts it. */
     void inject(Backlog backlog, Operation operation, MemorySegment source) {
-        send(backlog.peer(), new Request(backlog.peer().station(), operation, 0, (int) source.byteSize(), true, 0), source, null, backlog, backlog);
+        send(
+                backlog.peer(),
+                new Request(backlog.peer().station(), operation, 0, (int) source.byteSize(), true, 0),
+                source,
+                null,
+                backlog,
+                backlog);
     }
 
     /** Sends the end of a write whose data has arrived already. */
@@ -76,7 +83,9 @@ final class Initiator {
         completion.expect(total <= chunk ? 1 : Math.ceilDiv(total, chunk));
         MemorySegment relay = null;
         if (results != null) {
-            relay = isShared(results) ? null : MemorySegment.ofArray(new byte[(int) Math.min(total, (long) RELAYED_REPLIES * chunk)]);
+            relay = isShared(results)
+                    ? null
+                    : MemorySegment.ofArray(new byte[(int) Math.min(total, (long) RELAYED_REPLIES * chunk)]);
             completion.fill(relay != null ? relay : results);
         }
         long done = 0;

@@ -75,7 +75,9 @@ final class OpenRegion {
             requireAligned(whole.address() + offset, length, offset, width);
         } else {
             memory.forEachPiece(
-                    offset, length, (piece, done) -> requireAligned(piece.address(), piece.byteSize(), offset + done, width));
+                    offset,
+                    length,
+                    (piece, done) -> requireAligned(piece.address(), piece.byteSize(), offset + done, width));
         }
     }
 

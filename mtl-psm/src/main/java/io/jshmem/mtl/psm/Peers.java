@@ -61,7 +61,8 @@ final class Peers {
     }
 
     private Peer find(int pe) {
-        ByteBuffer address = Envelope.open(FORMAT, Objects.requireNonNull(addresses).of(pe))
+        ByteBuffer address = Envelope.open(
+                        FORMAT, Objects.requireNonNull(addresses).of(pe))
                 .filter(buffer -> buffer.remaining() == ADDRESS_BYTES)
                 .orElseThrow(() -> new ComponentException(
                         "the psm address of PE " + pe + " is damaged, or from another version of jshmem"));

@@ -43,7 +43,8 @@ final class Psm2 {
         NativeEnvironment.setDefault("PSM2_KASSIST_MODE", "none");
         try (Arena arena = Arena.ofConfined()) {
             // With it the library would take the signals that the JVM lives on.
-            LibcFunction.returningInt("unsetenv").call(arena.allocateFrom("HFI_BACKTRACE").address());
+            LibcFunction.returningInt("unsetenv")
+                    .call(arena.allocateFrom("HFI_BACKTRACE").address());
         }
         try {
             symbols = SymbolLookup.libraryLookup(library, Arena.global());

@@ -42,7 +42,10 @@ final class PsmChannel implements Channel {
         PsmKey to = (PsmKey) key;
         var signal = new Operation.Signal(((PsmKey) signalKey).key(), signalOffset, signalValue);
         Operator operator = Operator.of(signalOp);
-        write(to.peer(), new Operation(Kind.WRITE, to.key(), offset, source.byteSize(), NumberType.INT64, operator, signal), source);
+        write(
+                to.peer(),
+                new Operation(Kind.WRITE, to.key(), offset, source.byteSize(), NumberType.INT64, operator, signal),
+                source);
     }
 
     private void write(Peer peer, Operation operation, MemorySegment source) {
@@ -75,7 +78,8 @@ final class PsmChannel implements Channel {
         if (initiator.isLong(peer, destination.byteSize())) {
             initiator.transfer(peer, operation.as(Kind.LONG_READ), destination);
         } else if (later) {
-            initiator.sendChunks(peer, operation, null, null, destination, deferred(peer, operation, null), backlog(peer));
+            initiator.sendChunks(
+                    peer, operation, null, null, destination, deferred(peer, operation, null), backlog(peer));
         } else {
             fetch(peer, operation, null, null, destination);
         }

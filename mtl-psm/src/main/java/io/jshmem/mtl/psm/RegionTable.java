@@ -44,7 +44,8 @@ final class RegionTable {
     }
 
     /** The region that holds a local buffer, pinned, or null if the library must not be given that buffer. */
-    @Nullable OpenRegion pinAround(MemorySegment local) {
+    @Nullable
+    OpenRegion pinAround(MemorySegment local) {
         for (OpenRegion region : regions.values()) {
             if (region.pinAround(local)) {
                 return region;

@@ -42,7 +42,8 @@ final class Station {
         }
         OpenRegion region = regions.admit(operation.key(), operation.needs(), operation.offset(), operation.byteSize());
         if (operation.kind().isAtomic()) {
-            region.checkElements(operation.offset(), operation.byteSize(), operation.type().width());
+            region.checkElements(
+                    operation.offset(), operation.byteSize(), operation.type().width());
         }
         Operation.Signal signal = operation.signal();
         if (signal != null) {

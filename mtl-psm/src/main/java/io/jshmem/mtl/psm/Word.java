@@ -27,11 +27,13 @@ final class Word {
         return new Operation(kind, at.key(), offset, type.width(), type, operator, null);
     }
 
-    @Nullable MemorySegment values() {
+    @Nullable
+    MemorySegment values() {
         return operator == Operator.READ ? null : cells.asSlice(OPERAND);
     }
 
-    @Nullable MemorySegment expected() {
+    @Nullable
+    MemorySegment expected() {
         return operator == Operator.COMPARE_SWAP ? cells.asSlice(COMPARAND) : null;
     }
 

@@ -7,6 +7,7 @@ import static io.jshmem.mtl.psm.Exposed.UNKNOWN;
 import static io.jshmem.mtl.psm.Exposed.WINDOW;
 import static io.jshmem.mtl.psm.Exposed.WRITE_ONLY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,7 +22,6 @@ import io.jshmem.spi.spml.RemoteKey;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -72,15 +72,20 @@ final class AccessCases {
         Map<String, Access> both = Map.of(
                 "fetch", (key, at) -> channel.accumulate(key, at, NumberType.INT32, AccumulateOp.XOR, data, room),
                 "compareSwap", (key, at) -> channel.compareSwap(key, at, NumberType.INT64, data, data, room));
-        Stream.of(writes, reads, both).forEach(kind -> kind.forEach((name, access) -> {
-            assertRefused(name, access, UNKNOWN, 0, "no region has the key 4");
-            for (long key : new long[] {HEAP, WINDOW}) {
-                assertRefused(name, access, key, BYTES - size + 8, "within the 600000 bytes");
-                assertRefused(name, access, key, -8, "within the 600000 bytes");
-            }
-        }));
-        Stream.of(writes, both).forEach(kind -> kind.forEach((name, access) -> assertRefused(name, access, READ_ONLY, 0, "not be written")));
-        Stream.of(reads, both).forEach(kind -> kind.forEach((name, access) -> assertRefused(name, access, WRITE_ONLY, 0, "not be read")));
+        Stream.of(writes, reads, both)
+                .forEach(kind -> kind.forEach((name, access) -> {
+                    assertRefused(name, access, UNKNOWN, 0, "no region has the key 4");
+                    for (long key : new long[] {HEAP, WINDOW}) {
+                        assertRefused(name, access, key, BYTES - size + 8, "within the 600000 bytes");
+                        assertRefused(name, access, key, -8, "within the 600000 bytes");
+                    }
+                }));
+        Stream.of(writes, both)
+                .forEach(kind ->
+                        kind.forEach((name, access) -> assertRefused(name, access, READ_ONLY, 0, "not be written")));
+        Stream.of(reads, both)
+                .forEach(kind ->
+                        kind.forEach((name, access) -> assertRefused(name, access, WRITE_ONLY, 0, "not be read")));
         both.forEach((name, access) -> assertRefused(name, access, HEAP, 2, "not aligned"));
 
         Access signal = (key, at) -> channel.putSignal(key(HEAP), 0, data, key, at, AtomicOp.SWAP, 1);
@@ -89,8 +94,12 @@ final class AccessCases {
         assertRefused("signal", signal, READ_ONLY, 0, "not be written");
         assertRefused("signal", signal, WINDOW, 4, "not aligned");
 
-        assertThat(memory.mismatch(MemorySegment.ofArray(before))).as("the first changed byte").isEqualTo(-1);
-        assertThat(room.mismatch(MemorySegment.ofArray(new byte[size]))).as("the first leaked byte").isEqualTo(-1);
+        assertThat(memory.mismatch(MemorySegment.ofArray(before)))
+                .as("the first changed byte")
+                .isEqualTo(-1);
+        assertThat(room.mismatch(MemorySegment.ofArray(new byte[size])))
+                .as("the first leaked byte")
+                .isEqualTo(-1);
     }
 
     private void assertRefused(String name, Access access, long key, long offset, String reason) {
@@ -124,11 +133,13 @@ final class AccessCases {
             try (Arena confined = Arena.ofConfined()) {
                 MemorySegment room = confined.allocate(size);
                 channel.get(key(key), 5, room);
-                assertThat(room.mismatch(Exposed.of(expected, key).asSlice(5, size))).isEqualTo(-1);
+                assertThat(room.mismatch(Exposed.of(expected, key).asSlice(5, size)))
+                        .isEqualTo(-1);
             }
         }
         assertThat(origin.counter("bytes") - bytes).isEqualTo(6L * size);
-        assertThat(origin.counter("long-bytes") - longBytes).isEqualTo(pe != 0 && size >= TestPe.LONG_MIN ? 6L * size : 0);
+        assertThat(origin.counter("long-bytes") - longBytes)
+                .isEqualTo(pe != 0 && size >= TestPe.LONG_MIN ? 6L * size : 0);
     }
 
     private void aSignalFollowsItsData(int size) {
@@ -165,7 +176,13 @@ final class AccessCases {
         channel.accumulate(key(HEAP), 0, NumberType.FLOAT64, AccumulateOp.SUM, operands, null);
         channel.accumulate(key(HEAP), 0, NumberType.FLOAT64, AccumulateOp.PROD, operands, MemorySegment.ofArray(old));
         assertThat(old).isEqualTo(values);
-        channel.compareSwap(key(HEAP), 0, NumberType.FLOAT64, operands, MemorySegment.ofArray(new double[500]), MemorySegment.ofArray(old));
+        channel.compareSwap(
+                key(HEAP),
+                0,
+                NumberType.FLOAT64,
+                operands,
+                MemorySegment.ofArray(new double[500]),
+                MemorySegment.ofArray(old));
         assertThat(old).startsWith(0, 1, 4, 9).endsWith(499 * 499);
         assertThat(heap.asSlice(0, 32).toArray(JAVA_DOUBLE)).containsExactly(0, 0, 4, 9);
         assertThat(origin.counter("messages") - messages).isEqualTo(pe == 0 ? 0 : 3);
@@ -193,9 +210,10 @@ final class AccessCases {
     }
 
     private void aDestinationThatEndsEarlyFailsTheQuiet() {
-        Arena arena = Arena.ofShared();
-        MemorySegment room = arena.allocate(64);
-        arena.close();
+        MemorySegment room;
+        try (Arena arena = Arena.ofShared()) {
+            room = arena.allocate(64);
+        }
         channel.getNbi(key(HEAP), 0, room);
         assertThatThrownBy(channel::quiet).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> channel.put(key(HEAP), 0, room)).isInstanceOf(IllegalStateException.class);

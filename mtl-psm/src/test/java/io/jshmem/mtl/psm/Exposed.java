@@ -3,12 +3,13 @@ package io.jshmem.mtl.psm;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import java.util.HexFormat;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -26,8 +27,7 @@ final class Exposed {
     private Exposed() {}
 
     static MemorySegment map(Path file) throws IOException {
-        try (FileChannel channel = FileChannel.open(
-                file, CREATE, READ, WRITE)) {
+        try (FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE)) {
             return channel.map(FileChannel.MapMode.READ_WRITE, 0, 4L * BYTES, Arena.global());
         }
     }

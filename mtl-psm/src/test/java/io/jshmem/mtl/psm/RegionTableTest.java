@@ -40,7 +40,8 @@ class RegionTableTest {
 
     @Test
     void automaticKeysDifferFromEachOtherAndFromEveryRegionNumber() {
-        long[] keys = LongStream.generate(() -> table.add(OptionalLong.empty(), List.of(memory), Rights.READ, false).key())
+        long[] keys = LongStream.generate(() -> table.add(OptionalLong.empty(), List.of(memory), Rights.READ, false)
+                        .key())
                 .limit(1000)
                 .toArray();
         assertThat(keys).doesNotHaveDuplicates();
@@ -82,7 +83,9 @@ class RegionTableTest {
         add(2, Rights.READ);
         assertThat(table.admit(1, Rights.READ, 256, 0).key()).isEqualTo(1);
         assertThat(table.admit(2, Rights.READ, 0, 0).key()).isEqualTo(2);
-        long[][] outside = {{1, 249, 8}, {1, 257, 0}, {1, -1, 1}, {1, 0, -1}, {1, 8, Long.MAX_VALUE}, {1, Long.MAX_VALUE, 8}, {2, 0, 1}};
+        long[][] outside = {
+            {1, 249, 8}, {1, 257, 0}, {1, -1, 1}, {1, 0, -1}, {1, 8, Long.MAX_VALUE}, {1, Long.MAX_VALUE, 8}, {2, 0, 1}
+        };
         for (long[] access : outside) {
             assertThatThrownBy(() -> table.admit(access[0], Rights.READ, access[1], access[2]))
                     .isInstanceOf(AccessRefusedException.class)

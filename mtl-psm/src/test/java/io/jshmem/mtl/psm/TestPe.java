@@ -20,7 +20,8 @@ final class TestPe implements Job, Waiter {
 
     TestPe(int pe) {
         this.pe = pe;
-        transport = new PsmTransport(new PsmSettings("libpsm2.so.2", LONG_MIN, true, Duration.ofSeconds(60), 2_000_000), this, this);
+        transport = new PsmTransport(
+                new PsmSettings("libpsm2.so.2", LONG_MIN, true, Duration.ofSeconds(60), 2_000_000), this, this);
     }
 
     long counter(String name) {

@@ -61,7 +61,9 @@ class TransportTest {
             }
             List<String> command = Checkout.java(Exposed.class, "-XX:TieredStopAtLevel=1");
             command.add(scratch.resolve("pe2").toString());
-            remote = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            remote = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
             Exposed.register(origin, memories.get(0));
             Exposed.register(neighbour, memories.get(1));
             byte[][] addresses = {
@@ -142,7 +144,9 @@ class TransportTest {
         private void aPeThatHasLeftIsLost() {
             neighbour.transport.close();
             assertThatThrownBy(() -> channel.atomic(key(1, HEAP), 0, AtomicOp.READ, 8, 0, 0))
-                    .isInstanceOfSatisfying(PeerLostException.class, lost -> assertThat(lost.pe()).isEqualTo(1));
+                    .isInstanceOfSatisfying(
+                            PeerLostException.class,
+                            lost -> assertThat(lost.pe()).isEqualTo(1));
         }
 
         /** Compiled code finds a null by SIGSEGV, whose handler the library replaces for a moment at each connection. */
