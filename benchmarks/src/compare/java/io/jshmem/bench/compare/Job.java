@@ -40,7 +40,7 @@ final class Job implements AutoCloseable {
         for (Optional<String> line = readLine(); line.isPresent(); line = readLine()) {
             Optional<Sample> sample = Sample.parse(line.get());
             if (sample.isPresent()) {
-                frozen = process.descendants().toList();
+                frozen = leaves();
                 signal("STOP", frozen);
                 return sample;
             }
@@ -54,6 +54,14 @@ final class Job implements AutoCloseable {
         List<ProcessHandle> descendants = process.descendants().toList();
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** The PEs. The launchers above them are idle, and mpirun would report each signal. */
+    private List<ProcessHandle> leaves() {
+        List<ProcessHandle> all = process.descendants().toList();
+        List<ProcessHandle> leaves = new ArrayList<>(all);
+        all.forEach(each -> each.parent().ifPresent(leaves::remove));
+        return leaves;
     }
 
     private Optional<String> readLine() {
