@@ -30,8 +30,8 @@ final class Ending {
     private final CompletableFuture<News.Failed> firstFailure;
     private final AtomicBoolean left = new AtomicBoolean();
     private final AtomicBoolean exiting = new AtomicBoolean();
-    private final CompletableFuture<Void> exited = new CompletableFuture<>();
-    private @Nullable CompletableFuture<Void> failing;
+    private final CompletableFuture<Integer> exited = new CompletableFuture<>();
+    private volatile @Nullable CompletableFuture<Void> failing;
 
     Ending(Launcher launcher, CompletableFuture<News.Failed> firstFailure) {
         this.launcher = launcher;
@@ -55,8 +55,7 @@ final class Ending {
                 Errand.await(firstFailure, turns == 0 ? Duration.ZERO : grace.plus(TURN.multipliedBy(turns)));
                 report(cause, blame, grace);
             } finally {
-                abort(blame.status());
-                Runtime.getRuntime().halt(blame.status());
+                abortAndHalt(blame.status());
             }
         });
     }
@@ -79,7 +78,7 @@ final class Ending {
                 abort(status);
             }
         } finally {
-            exited.complete(null);
+            exited.complete(status);
         }
     }
 
@@ -92,16 +91,15 @@ final class Ending {
                 && !isSignalled()
                 && !Errand.await(jobFinished, PATIENCE)) {
             printFailure("it ended without calling shutdown(). Use Shmem.run, or globalExit to end all PEs.");
-            abort(1);
-            Runtime.getRuntime().halt(1);
+            abortAndHalt(1);
         }
     }
 
     private void awaitEnd() {
-        CompletableFuture<Void> underWay;
-        synchronized (this) {
-            underWay = exiting.get() ? exited : failing;
+        if (exiting.get()) {
+            Runtime.getRuntime().halt(exited.join());
         }
+        CompletableFuture<Void> underWay = failing;
         if (underWay != null) {
             underWay.join();
         }
@@ -142,6 +140,14 @@ final class Ending {
     private boolean announce(News news) {
         AtomicBoolean sent = new AtomicBoolean();
         return Errand.succeeds("announce", PATIENCE, () -> sent.set(launcher.announce(news.text()))) && sent.get();
+    }
+
+    private void abortAndHalt(int status) {
+        try {
+            abort(status);
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
     }
 
     private void abort(int status) {

@@ -3,6 +3,7 @@ package io.jshmem.bootstrap.pmi;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -12,8 +13,11 @@ final class Errand {
     private Errand() {}
 
     static CompletableFuture<Void> start(String name, Runnable work) {
-        return CompletableFuture.runAsync(
-                work, Thread.ofPlatform().name("jshmem-pmi-".concat(name)).daemon()::start);
+        return CompletableFuture.runAsync(work, newThread(name));
+    }
+
+    static Executor newThread(String name) {
+        return Thread.ofPlatform().name("jshmem-pmi-".concat(name)).daemon()::start;
     }
 
     /** Whether {@code future} ended, well or badly, within {@code limit}. An interrupt is kept for later. */

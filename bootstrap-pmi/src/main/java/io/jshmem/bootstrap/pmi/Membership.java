@@ -85,7 +85,7 @@ final class Membership implements Launcher.Events {
     }
 
     private void watchForTheEnd() {
-        var _ = exitRequest.thenAccept(status -> Errand.start("exit", () -> followExit(status)));
+        var _ = exitRequest.thenAcceptAsync(this::followExit, Errand.newThread("exit"));
         Runtime.getRuntime().addShutdownHook(new Thread(this::atExit, "jshmem-pmi-leave"));
     }
 

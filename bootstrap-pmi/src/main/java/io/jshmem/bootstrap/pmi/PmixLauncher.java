@@ -12,6 +12,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
 
 /** The launcher as libpmix shows it. */
@@ -20,6 +21,7 @@ final class PmixLauncher implements Launcher {
 
     private final PmixLibrary library;
     private final MemorySegment self = Arena.global().allocate(PmixAbi.PROC);
+    private final StampedLock inUse = new StampedLock();
     private final int size;
     private volatile boolean uncommitted;
 
@@ -77,7 +79,12 @@ final class PmixLauncher implements Launcher {
 
     @Override
     public Optional<byte[]> get(int pe, String key) {
-        return fetch(pe, key, PmixLauncher::takeBytes);
+        long stamp = inUse.readLock();
+        try {
+            return fetch(pe, key, PmixLauncher::takeBytes);
+        } finally {
+            inUse.unlockRead(stamp);
+        }
     }
 
     /** Only to this node: an event of any wider range deadlocks the mpirun of Open MPI 4.1.4 on PMIx 4.2.2. */
@@ -111,6 +118,8 @@ final class PmixLauncher implements Launcher {
 
     @Override
     public void leave() {
+        // For good: at a globalExit other threads still run, and must not look into what this frees.
+        var _ = inUse.writeLock();
         require("PMIx_Finalize");
     }
 

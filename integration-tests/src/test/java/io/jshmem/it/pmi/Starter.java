@@ -5,6 +5,7 @@ import io.jshmem.testing.Command;
 import io.jshmem.testing.Needs;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The launchers that CI has. */
 enum Starter {
@@ -36,6 +37,8 @@ enum Starter {
 
     /** Two PEs that play one of the {@link Scenarios}, each a plain {@code java -cp ... Main}. */
     Command.Result play(String scenario, String... jvmOptions) {
-        return run(2, Checkout.java(Scenarios.class, jvmOptions), List.of(scenario.split(" ", -1)));
+        String[] all = Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), Stream.of(jvmOptions))
+                .toArray(String[]::new);
+        return run(2, Checkout.java(Scenarios.class, all), List.of(scenario.split(" ", -1)));
     }
 }
