@@ -34,7 +34,7 @@ public record Stencil(int size, int sweeps) implements Program {
 
         // Row r of the strip is in[RADIUS + r], with RADIUS halo rows above and below.
         double[][] in = new double[rows + 2 * RADIUS][size];
-        double[][] out = new double[rows][size];
+        double[][] out = new double[rows][size - 2 * RADIUS];
         for (int r = 0; r < rows; r++) {
             for (int column = 0; column < size; column++) {
                 in[RADIUS + r][column] = firstRow + r + column;
@@ -64,9 +64,9 @@ public record Stencil(int size, int sweeps) implements Program {
         double sum = 0;
         double worst = 0;
         for (int r = fromRow; r < toRow; r++) {
-            for (int column = RADIUS; column < size - RADIUS; column++) {
-                sum += Math.abs(out[r][column]);
-                worst = Math.max(worst, Math.abs(out[r][column] - 2.0 * sweeps));
+            for (double point : out[r]) {
+                sum += Math.abs(point);
+                worst = Math.max(worst, Math.abs(point - 2.0 * sweeps));
             }
         }
         double mean = shmem.world().allReduce(Op.SUM, sum) / Math.pow(size - 2 * RADIUS, 2);
@@ -98,15 +98,21 @@ public record Stencil(int size, int sweeps) implements Program {
         }
     }
 
+    /**
+     * {@code out[c]} is column {@code c + 2}. The JIT must assume that the arrays may be one, so it vectorises a loop
+     * only if no read lies behind the write, and only if the loop is short.
+     */
     private static void addStar(double[] out, double[][] in, int r) {
+        double[] row = in[r];
+        for (int c = 0; c < out.length; c++) {
+            out[c] += NEAR_WEIGHT * (row[c + 3] - row[c + 1]) + FAR_WEIGHT * (row[c + 4] - row[c]);
+        }
         double[] farUp = in[r - 2];
         double[] up = in[r - 1];
-        double[] row = in[r];
         double[] down = in[r + 1];
         double[] farDown = in[r + 2];
-        for (int c = RADIUS; c < out.length - RADIUS; c++) {
-            out[c] += NEAR_WEIGHT * (row[c + 1] - row[c - 1] + down[c] - up[c])
-                    + FAR_WEIGHT * (row[c + 2] - row[c - 2] + farDown[c] - farUp[c]);
+        for (int c = 0; c < out.length; c++) {
+            out[c] += NEAR_WEIGHT * (down[c + 2] - up[c + 2]) + FAR_WEIGHT * (farDown[c + 2] - farUp[c + 2]);
         }
     }
 
