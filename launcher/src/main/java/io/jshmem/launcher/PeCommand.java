@@ -23,6 +23,8 @@ final class PeCommand {
             "-XX:-UsePerfData",
             // Otherwise each exit waits 300 ms for the threads that sleep in system calls.
             "-XX:UserThreadWaitAttemptsAtExit=0",
+            // The JIT first looks at a method after 2048 calls, not 128, and so leaves start-up code alone.
+            "-XX:Tier0InvokeNotifyFreqLog=11",
             // Standard output is the program's alone.
             "-Xlog:disable",
             "-Xlog:all=warning,aot*=off,cds*=off:stderr");
