@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 
 /** PE 0 takes turns between gets from PE 1, which waits in a barrier, and a C program's bare round trips. */
 public final class PsmGet implements Program {
-    private static final int PAIRS = 61;
-    private static final int ROUND_TRIPS = 20_000;
+    private static final int PAIRS = 41;
+    private static final int ROUND_TRIPS = 50_000;
     private static final int LARGE_WORDS = 1 << 17;
     private static final long SETTLE_MILLIS = 10;
 

@@ -1,5 +1,7 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -56,7 +58,11 @@ final class Completion implements Listener {
             return;
         }
         try {
-            MemorySegment.copy(payload, 0, sink, filled, payload.byteSize());
+            if (payload.byteSize() == Long.BYTES) {
+                sink.set(JAVA_LONG_UNALIGNED, filled, Psm2.word(payload.address(), 0));
+            } else {
+                MemorySegment.copy(payload, 0, sink, filled, payload.byteSize());
+            }
             filled += payload.byteSize();
             if (--repliesLeft == 0) {
                 succeed();

@@ -33,8 +33,8 @@ final class Endpoint {
 
     /** Takes the active messages. */
     interface Receiver {
-        /** Both segments end with the call. */
-        void receive(long token, MemorySegment arguments, MemorySegment payload);
+        /** What the two addresses point at ends with the call. */
+        void receive(long token, long arguments, int count, long payload, int length);
 
         /** Hears what {@link #receive} threw. It must not throw. */
         void broke(Throwable cause);
@@ -153,14 +153,14 @@ final class Endpoint {
 
     private int send(MemorySegment function, long to, Frame frame, int flags) {
         long arguments = frame.argumentsAddress();
-        long payload = frame.payload().address();
+        long payload = frame.payloadAddress();
         return (int) Psm2.call(
                 function, to, handlerIndex, arguments, frame.argumentCount(), payload, frame.length(), flags, 0, 0);
     }
 
     long sourceOf(long token) {
         psm.check("psm2_am_get_source", (int) Psm2.call(getSource, token, source.address(), 0, 0, 0, 0, 0, 0, 0));
-        return source.get(JAVA_LONG, 0);
+        return Psm2.word(source.address(), 0);
     }
 
     /** Says whether anything had arrived. */
@@ -223,10 +223,7 @@ final class Endpoint {
         Receiver to = receiver;
         if (to != null) {
             try {
-                to.receive(
-                        token,
-                        Psm2.MEMORY.asSlice(arguments, (long) count * Long.BYTES),
-                        Psm2.MEMORY.asSlice(payload, length));
+                to.receive(token, arguments, count, payload, length);
             } catch (Throwable cause) {
                 // Leaving the upcall, it would end the JVM.
                 to.broke(cause);

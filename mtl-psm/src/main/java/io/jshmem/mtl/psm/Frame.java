@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /** Native room in which one active message is put together, since the library cannot read the Java heap. */
 final class Frame {
@@ -27,7 +28,7 @@ final class Frame {
     }
 
     void add(long argument) {
-        arguments.setAtIndex(JAVA_LONG, argumentCount++, argument);
+        Psm2.setWord(arguments.address(), Objects.checkIndex(argumentCount++, Endpoint.MOST_ARGUMENTS), argument);
     }
 
     void append(MemorySegment data, long from, int bytes) {
@@ -41,6 +42,12 @@ final class Frame {
         append(MemorySegment.ofArray(bytes), 0, (int) Math.min(bytes.length, payload.byteSize() - length));
     }
 
+    /** Makes one word the payload. */
+    void carry(long word) {
+        Psm2.setWord(payload.address(), 0, word);
+        length = Long.BYTES;
+    }
+
     /** Makes the payload {@code bytes} long, for the caller to fill. */
     MemorySegment reserve(int bytes) {
         length = bytes;
@@ -51,8 +58,8 @@ final class Frame {
         return payload.asSlice(0, length);
     }
 
-    MemorySegment payload() {
-        return payload;
+    long payloadAddress() {
+        return payload.address();
     }
 
     int length() {

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * to a dead peer. Unless it says otherwise, a method needs the lock.
  */
 final class Hub implements Endpoint.Receiver {
-    /** How often it polls in a row after a message has come or gone: about one round trip. */
-    private static final int EAGER_POLLS = 32;
+    /** How often it polls in a row after a message has come or gone: for about a microsecond. */
+    private static final int EAGER_POLLS = 100;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Endpoint endpoint;
@@ -36,6 +36,10 @@ final class Hub implements Endpoint.Receiver {
     /** One for each depth: while a reply waits for room in shared memory, a request may come in from the card. */
     private final List<Frame> answers = new ArrayList<>();
 
+    private @Nullable Link lastUsed;
+    private @Nullable Station lastServed;
+    private int lastServedNumber;
+    private boolean waiterIsPolling;
     private int depth;
     private int eagerPolls;
     private long waiterPolls;
@@ -92,6 +96,7 @@ final class Hub implements Endpoint.Receiver {
         }
         try {
             requireWorking();
+            waiterIsPolling = byWaiter;
             waiterPolls += byWaiter ? 1 : 0;
             boolean arrived = poll();
             return matched.advance() || arrived;
@@ -171,7 +176,6 @@ final class Hub implements Endpoint.Receiver {
         requireWorking();
         Link link = peer.link();
         Counters counters = listener.origin().counters();
-        counters.add(Counters.Name.BYTES, request.length());
         long ticket = link.expect(listener);
         try {
             if (peer.isSelf()) {
@@ -179,6 +183,7 @@ final class Hub implements Endpoint.Receiver {
                 wakeLater(link.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
             } else {
                 endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
+                lastUsed = link;
                 counters.add(Counters.Name.MESSAGES, 1);
                 eagerPolls = EAGER_POLLS;
             }
@@ -187,22 +192,20 @@ final class Hub implements Endpoint.Receiver {
             broke(e);
             throw e;
         }
+        counters.add(Counters.Name.BYTES, request.length());
         return ticket;
     }
 
     @Override
-    public void receive(long token, MemorySegment arguments, MemorySegment payload) {
-        long head = Request.word(arguments, 0);
+    public void receive(long token, long arguments, int count, long payload, int length) {
+        long head = Psm2.word(arguments, 0);
         switch (Request.kindOf(head)) {
-            case REPLY -> {
-                Link link = Objects.requireNonNull(linksByAddress.get(endpoint.sourceOf(token)));
-                wakeLater(link.answer(Request.statusOf(head), payload));
-            }
-            case PIECE_DONE -> matched.piece(Request.slotOf(head)).targetDone(Request.statusOf(head), payload);
+            case REPLY -> wakeLater(linkOf(token).answer(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length)));
+            case PIECE_DONE -> matched.piece(Request.slotOf(head)).targetDone(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length));
             default -> {
                 Frame answer = answerAt(depth++);
                 try {
-                    var _ = serve(token, Request.read(arguments), payload, answer);
+                    var _ = serve(token, Request.read(arguments, count), Psm2.MEMORY.asSlice(payload, length), answer);
                     endpoint.reply(token, answer);
                 } finally {
                     depth--;
@@ -211,8 +214,24 @@ final class Hub implements Endpoint.Receiver {
         }
     }
 
+    private Link linkOf(long token) {
+        long address = endpoint.sourceOf(token);
+        Link link = lastUsed;
+        return link != null && link.address() == address ? link : Objects.requireNonNull(linksByAddress.get(address));
+    }
+
+    private @Nullable Station stationAt(int number) {
+        Station station = lastServed;
+        if (station == null || number != lastServedNumber || station.hasLeft()) {
+            station = stations.get(number);
+            lastServed = station;
+            lastServedNumber = number;
+        }
+        return station;
+    }
+
     private Status serve(long token, Request request, MemorySegment payload, Frame answer) {
-        Station station = stations.get(request.station());
+        Station station = stationAt(request.station());
         if (station == null) {
             answer.start(Request.answer(Kind.REPLY, Status.GONE, 0));
             return Status.GONE;
@@ -225,7 +244,10 @@ final class Hub implements Endpoint.Receiver {
             } else {
                 station.serve(request, payload, answer);
             }
-            wakeLater(station);
+            // A read ends no wait, but a waiter should take over from the progress thread.
+            if (request.operation().kind() != Kind.READ || !waiterIsPolling) {
+                wakeLater(station);
+            }
             return Status.OK;
         } catch (RuntimeException | InternalError e) {
             return station.refuse(e, Kind.REPLY, 0, answer);

@@ -2,6 +2,7 @@ package io.jshmem.mtl.psm;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +13,13 @@ import org.jspecify.annotations.Nullable;
  * takes 256 messages. Callers hold the hub's lock, but for {@link #hasAnswered}.
  */
 final class Link {
-    static final int WINDOW = 32;
+    /** A power of two. */
+    private static final int WINDOW = 32;
 
     private final long address;
     private final @Nullable Listener[] inFlight = new Listener[WINDOW];
     private long sent;
-    private volatile long answered;
+    private final AtomicLong answered = new AtomicLong();
 
     Link(long address) {
         this.address = address;
@@ -28,26 +30,26 @@ final class Link {
     }
 
     boolean hasRoom() {
-        return sent - answered < WINDOW;
+        return sent - answered.getPlain() < WINDOW;
     }
 
     /** Returns the request's ticket. */
     long expect(Listener listener) {
-        inFlight[(int) (sent % WINDOW)] = listener;
+        inFlight[(int) sent & (WINDOW - 1)] = listener;
         return ++sent;
     }
 
     /** Hands a reply to the oldest request, and returns whose that was. */
     Station answer(Status status, MemorySegment payload) {
-        long count = answered;
-        Listener listener = Objects.requireNonNull(inFlight[(int) (count % WINDOW)]);
-        inFlight[(int) (count % WINDOW)] = null;
+        long count = answered.getPlain();
+        Listener listener = Objects.requireNonNull(inFlight[(int) count & (WINDOW - 1)]);
+        inFlight[(int) count & (WINDOW - 1)] = null;
         listener.replied(status, payload);
-        answered = count + 1;
+        answered.setRelease(count + 1);
         return listener.origin();
     }
 
     boolean hasAnswered(long ticket) {
-        return answered >= ticket;
+        return answered.get() >= ticket;
     }
 }

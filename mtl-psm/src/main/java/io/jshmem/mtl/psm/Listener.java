@@ -7,6 +7,6 @@ interface Listener {
     /** The PE whose request it was. */
     Station origin();
 
-    /** {@code payload} ends with the call. */
+    /** {@code payload} is native, and ends with the call. */
     void replied(Status status, MemorySegment payload);
 }

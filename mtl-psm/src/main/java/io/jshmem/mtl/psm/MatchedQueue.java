@@ -82,6 +82,9 @@ final class MatchedQueue {
 
     /** Says whether there was anything to do. */
     boolean advance() {
+        if (posted.isEmpty() && admitted.isEmpty() && granted.isEmpty()) {
+            return false;
+        }
         boolean worked = false;
         for (Leg leg = nextToPost(); leg != null; leg = nextToPost()) {
             posted.put(leg.post(this), leg);

@@ -1,5 +1,7 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.spml.NumberType;
@@ -18,7 +20,7 @@ final class OpenRegion {
     /** The only range, if there is just one. */
     private final @Nullable MemorySegment whole;
 
-    private boolean revoked;
+    private volatile boolean revoked;
     private int pins;
 
     /** {@code pinnable} memory stays mapped until its registration is closed, whatever the program does. */
@@ -97,6 +99,17 @@ final class OpenRegion {
         }
     }
 
+    /** The commonest read, without the set-up of a copy. */
+    synchronized long readWord(long offset) {
+        if (whole == null) {
+            long[] word = new long[1];
+            read(offset, MemorySegment.ofArray(word));
+            return word[0];
+        }
+        requireOpen();
+        return whole.get(JAVA_LONG_UNALIGNED, offset);
+    }
+
     synchronized void write(long offset, MemorySegment source) {
         requireOpen();
         if (whole != null) {
@@ -159,6 +172,10 @@ final class OpenRegion {
     /** Waits for an access under way, and refuses all later ones. */
     synchronized void revoke() {
         revoked = true;
+    }
+
+    boolean isRevoked() {
+        return revoked;
     }
 
     private void requireOpen() {

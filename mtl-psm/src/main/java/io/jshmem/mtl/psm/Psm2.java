@@ -2,6 +2,7 @@ package io.jshmem.mtl.psm;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jshmem.os.LibcFunction;
 import io.jshmem.os.NativeEnvironment;
@@ -67,6 +68,15 @@ final class Psm2 {
             started = new Psm2(library);
         }
         return started;
+    }
+
+    /** An element of a C array of 64-bit words. Through the constant segment it compiles to a bare load. */
+    static long word(long array, int index) {
+        return MEMORY.get(JAVA_LONG_UNALIGNED, array + (long) index * Long.BYTES);
+    }
+
+    static void setWord(long array, int index, long value) {
+        MEMORY.set(JAVA_LONG_UNALIGNED, array + (long) index * Long.BYTES, value);
     }
 
     String version() {

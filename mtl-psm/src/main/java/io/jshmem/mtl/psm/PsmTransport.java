@@ -156,6 +156,7 @@ final class PsmTransport implements Transport {
 
     @Override
     public void close() {
+        station.leave();
         try {
             station.regions().all().forEach(this::deregister);
         } finally {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A PE's regions by key. Any thread may use it. */
 final class RegionTable {
     private final Map<Long, OpenRegion> regions = new ConcurrentHashMap<>();
+    private volatile @Nullable OpenRegion lastAdmitted;
 
     /** Without a requested key it picks a random negative one, which no region number equals and no stale key hits. */
     OpenRegion add(OptionalLong requestedKey, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
@@ -27,6 +28,7 @@ final class RegionTable {
     void remove(OpenRegion region) {
         regions.remove(region.key(), region);
         region.revoke();
+        lastAdmitted = null;
     }
 
     List<OpenRegion> all() {
@@ -35,7 +37,11 @@ final class RegionTable {
 
     /** The region, if the access is allowed. Else an {@link AccessRefusedException} gives the reason. */
     OpenRegion admit(long key, Rights needed, long offset, long length) {
-        OpenRegion region = regions.get(key);
+        OpenRegion region = lastAdmitted;
+        if (region == null || region.key() != key || region.isRevoked()) {
+            region = regions.get(key);
+            lastAdmitted = region;
+        }
         if (region == null) {
             throw new AccessRefusedException("no region has the key " + key + "; it may have been freed");
         }

@@ -60,22 +60,21 @@ record Request(int station, Operation operation, long done, int length, boolean 
         }
     }
 
-    static Request read(MemorySegment arguments) {
-        long head = word(arguments, 0);
-        long count = arguments.byteSize() / Long.BYTES;
+    static Request read(long arguments, int count) {
+        long head = Psm2.word(arguments, 0);
         int length = (int) (head >>> LENGTH_SHIFT);
         Operation operation = new Operation(
                 kindOf(head),
-                word(arguments, 1),
-                word(arguments, 2),
-                count > 3 ? word(arguments, 3) : length,
+                Psm2.word(arguments, 1),
+                Psm2.word(arguments, 2),
+                count > 3 ? Psm2.word(arguments, 3) : length,
                 TYPES[field(head, TYPE_SHIFT, LAST_SHIFT)],
                 OPERATORS[field(head, CODE_SHIFT, TYPE_SHIFT)],
-                count > 5 ? new Operation.Signal(word(arguments, 5), word(arguments, 6), word(arguments, 7)) : null);
+                count > 5 ? new Operation.Signal(Psm2.word(arguments, 5), Psm2.word(arguments, 6), Psm2.word(arguments, 7)) : null);
         return new Request(
                 field(head, STATION_SHIFT, LENGTH_SHIFT),
                 operation,
-                count > 3 ? word(arguments, 4) : 0,
+                count > 3 ? Psm2.word(arguments, 4) : 0,
                 length,
                 field(head, LAST_SHIFT, SLOT_SHIFT) != 0,
                 slotOf(head));
@@ -85,10 +84,6 @@ record Request(int station, Operation operation, long done, int length, boolean 
     @SuppressWarnings("EnumOrdinal") // As in writeTo.
     static long answer(Kind kind, Status status, int slot) {
         return head(kind, status.ordinal(), slot);
-    }
-
-    static long word(MemorySegment arguments, int index) {
-        return NumberType.INT64.load(arguments, (long) index * Long.BYTES);
     }
 
     static Kind kindOf(long head) {

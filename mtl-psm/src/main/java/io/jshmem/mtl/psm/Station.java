@@ -35,6 +35,10 @@ final class Station {
         left = true;
     }
 
+    boolean hasLeft() {
+        return left;
+    }
+
     /** Checks key, whole range and right, the signal's too. */
     OpenRegion admit(Operation operation) {
         if (left) {
@@ -61,7 +65,13 @@ final class Station {
         OpenRegion region = admit(request.operation());
         switch (request.operation().kind()) {
             case WRITE -> region.write(request.offset(), payload);
-            case READ -> region.read(request.offset(), answer.reserve(request.length()));
+            case READ -> {
+                if (request.length() == Long.BYTES) {
+                    answer.carry(region.readWord(request.offset()));
+                } else {
+                    region.read(request.offset(), answer.reserve(request.length()));
+                }
+            }
             case UPDATE -> region.update(request, payload, null);
             default -> region.update(request, payload, answer.reserve(request.length()));
         }
