@@ -201,7 +201,9 @@ final class Hub implements Endpoint.Receiver {
         long head = Psm2.word(arguments, 0);
         switch (Request.kindOf(head)) {
             case REPLY -> wakeLater(linkOf(token).answer(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length)));
-            case PIECE_DONE -> matched.piece(Request.slotOf(head)).targetDone(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length));
+            case PIECE_DONE ->
+                matched.piece(Request.slotOf(head))
+                        .targetDone(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length));
             default -> {
                 Frame answer = answerAt(depth++);
                 try {

@@ -1,7 +1,6 @@
 package io.jshmem.mtl.psm;
 
 import io.jshmem.spi.spml.NumberType;
-import java.lang.foreign.MemorySegment;
 
 /**
  * One message of an operation. A scalar access fits the 40 bytes that shared memory carries in a single cache line.
@@ -70,7 +69,10 @@ record Request(int station, Operation operation, long done, int length, boolean 
                 count > 3 ? Psm2.word(arguments, 3) : length,
                 TYPES[field(head, TYPE_SHIFT, LAST_SHIFT)],
                 OPERATORS[field(head, CODE_SHIFT, TYPE_SHIFT)],
-                count > 5 ? new Operation.Signal(Psm2.word(arguments, 5), Psm2.word(arguments, 6), Psm2.word(arguments, 7)) : null);
+                count > 5
+                        ? new Operation.Signal(
+                                Psm2.word(arguments, 5), Psm2.word(arguments, 6), Psm2.word(arguments, 7))
+                        : null);
         return new Request(
                 field(head, STATION_SHIFT, LENGTH_SHIFT),
                 operation,
