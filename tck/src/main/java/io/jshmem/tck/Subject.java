@@ -1,8 +1,7 @@
 package io.jshmem.tck;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import io.jshmem.mca.Candidate;
 import io.jshmem.mca.Framework;
@@ -34,9 +33,9 @@ record Subject<M extends ComponentModule>(Framework<M> framework, Component<M> c
 
     Candidate<M> usableIn(Mca mca) {
         Candidate<M> candidate = mca.candidates(framework).getFirst();
-        assertTrue(
-                candidate.probe().usable(),
-                () -> "it is not usable here: " + candidate.probe().detail());
+        if (!candidate.probe().usable()) {
+            fail("it is not usable here: " + candidate.probe().detail());
+        }
         return candidate;
     }
 
@@ -60,21 +59,23 @@ record Subject<M extends ComponentModule>(Framework<M> framework, Component<M> c
     private void isFound() {
         assertEquals(Component.INTERFACE_VERSION, component.interfaceVersion(), "interfaceVersion()");
         Mca mca = Mca.load(Map.of(framework.name() + ".select", ""));
-        assertTrue(
-                mca.candidates(framework).stream()
-                        .anyMatch(found -> found.name().equals(component.name())),
-                () -> "list " + component.getClass().getName() + " in META-INF/services, in a file named after its"
-                        + " component interface. Passed over: " + mca.passedOver(framework));
+        if (mca.candidates(framework).stream().noneMatch(found -> found.name().equals(component.name()))) {
+            fail("list " + component.getClass().getName() + " in META-INF/services, in a file named after its"
+                    + " component interface. Passed over: " + mca.passedOver(framework));
+        }
     }
 
     private void isDocumented() {
         String prefix = framework.name() + "." + component.name() + ".";
         for (Setting setting : load().allSettings()) {
-            if (setting.key().startsWith(prefix)) {
-                assertFalse(setting.description().isBlank(), "no comment stands above jshmem." + setting.key());
-                assertFalse(
-                        setting.description().endsWith("whose jar states none."),
-                        "no reference.conf sets jshmem." + setting.key());
+            if (!setting.key().startsWith(prefix)) {
+                continue;
+            }
+            if (setting.description().isBlank()) {
+                fail("no comment stands above jshmem." + setting.key());
+            }
+            if (!setting.source().contains("reference.conf") && setting.isDefault()) {
+                fail("no reference.conf sets jshmem." + setting.key());
             }
         }
     }
