@@ -1,0 +1,3 @@
+module org.example.app {
+    requires io.jshmem;
+}
