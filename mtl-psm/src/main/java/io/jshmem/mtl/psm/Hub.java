@@ -37,6 +37,7 @@ final class Hub implements Endpoint.Receiver {
     private final List<Frame> answers = new ArrayList<>();
 
     private @Nullable Link lastUsed;
+    private long repliesDue;
     private @Nullable Station lastServed;
     private int lastServedNumber;
     private boolean waiterIsPolling;
@@ -182,8 +183,9 @@ final class Hub implements Endpoint.Receiver {
                 Frame answer = answerAt(depth);
                 wakeLater(link.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
             } else {
-                endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
                 lastUsed = link;
+                repliesDue++;
+                endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
                 counters.add(Counters.Name.MESSAGES, 1);
                 eagerPolls = EAGER_POLLS;
             }
@@ -200,7 +202,8 @@ final class Hub implements Endpoint.Receiver {
     public void receive(long token, long arguments, int count, long payload, int length) {
         long head = Psm2.word(arguments, 0);
         switch (Request.kindOf(head)) {
-            case REPLY -> wakeLater(linkOf(token).answer(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length)));
+            case REPLY ->
+                wakeLater(linkOfReply(token).answer(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length)));
             case PIECE_DONE ->
                 matched.piece(Request.slotOf(head))
                         .targetDone(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length));
@@ -216,10 +219,14 @@ final class Hub implements Endpoint.Receiver {
         }
     }
 
-    private Link linkOf(long token) {
-        long address = endpoint.sourceOf(token);
+    /** Asks the library only if replies are due on more links than one. */
+    private Link linkOfReply(long token) {
         Link link = lastUsed;
-        return link != null && link.address() == address ? link : Objects.requireNonNull(linksByAddress.get(address));
+        if (link == null || link.repliesDue() != repliesDue) {
+            link = Objects.requireNonNull(linksByAddress.get(endpoint.sourceOf(token)));
+        }
+        repliesDue--;
+        return link;
     }
 
     private @Nullable Station stationAt(int number) {

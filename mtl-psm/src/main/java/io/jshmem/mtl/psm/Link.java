@@ -30,7 +30,11 @@ final class Link {
     }
 
     boolean hasRoom() {
-        return sent - answered.getPlain() < WINDOW;
+        return repliesDue() < WINDOW;
+    }
+
+    long repliesDue() {
+        return sent - answered.getPlain();
     }
 
     /** Returns the request's ticket. */
