@@ -80,7 +80,7 @@ class PsmJobTest {
         return Command.of(Psm2Jobs.withPsm2(), THEN_LIST_SHM, Jshmem.script(), "run", "-n", 4, "-J", QUICK_JIT)
                 .with("--mca", "spml", "psm", "--mca", "runtime.grace-period", "30s")
                 .with("-cp", Jshmem.classPath(), Flooded.class.getName(), end)
-                .within(Duration.ofSeconds(120))
+                .within(Duration.ofMinutes(2))
                 .run();
     }
 
