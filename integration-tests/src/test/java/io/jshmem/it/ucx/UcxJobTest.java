@@ -1,0 +1,157 @@
+package io.jshmem.it.ucx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.ConfigurationException;
+import io.jshmem.Op;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongs;
+import io.jshmem.testing.Checkout;
+import io.jshmem.testing.Command;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** How jobs on UCX start and end. */
+class UcxJobTest {
+    /** A JVM that crashes writes its report here. */
+    @TempDir
+    Path folder;
+
+    @Test
+    void nullChecksStayTheJvmsEvenIfTheUserGivesUcxTheSignal() {
+        Command.Result result = UcxJobs.runOnLoopback(2, NullDereferences.class, "UCX_ERROR_SIGNALS=SEGV")
+                .in(folder)
+                .run();
+        assertThat(result.succeeded().out()).isEqualTo("20000 exceptions\n".repeat(2));
+        assertThat(result.err()).isEmpty();
+    }
+
+    @Test
+    void jobsInARowEndWellAndPrintNothing() {
+        Command.Result result = Command.of(UcxJobs.loopback(), Checkout.tool("ucx-jobs-in-a-row"), 3)
+                .with("--mca", "spml.ucx.library", UcxJobs.LIBRARY)
+                .run();
+        assertThat(result.succeeded().out()).contains("3 jobs");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"kill, 137, PE 1", "throw, 1, on purpose", "exit, 7, ''"})
+    void aPeLeavesWhileTheOthersSendToIt(String how, int status, String reported) {
+        Command.Result result =
+                UcxJobs.runOnLoopback(3, Leaving.class).with(how).in(folder).run();
+        assertThat(result.status()).as(result.toString()).isEqualTo(status);
+        assertThat(result.err()).contains(reported).doesNotContain("UCX ");
+        assertThat(result.out()).isEmpty();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aKilledPeEndsAJobOnTwoHosts() {
+        Command.Result result =
+                UcxJobs.runOnTwoHosts(2, Leaving.class).with("kill").in(folder).run();
+        assertThat(result.status()).as(result.toString()).isNotZero();
+        assertThat(result.out() + result.err()).containsAnyOf("signal 9", "PE 1");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aPeerThatUcxCannotReachIsAConfigurationError() {
+        Command.Result result =
+                UcxJobs.runOnLoopback(2, Leaving.class, "UCX_TLS=self").with("exit").run();
+        assertThat(result.status()).as(result.toString()).isEqualTo(2);
+        assertThat(result.err()).contains("UCX cannot reach PE", "UCX_TLS");
+    }
+
+    /** It loads no UCX, and so runs everywhere. */
+    @Test
+    void aMissingLibrarySaysWhatToInstall() {
+        List<String> messages = Command.of(Checkout.java(MissingLibrary.class, UcxJobs.QUICK_JIT))
+                .run()
+                .succeeded()
+                .out()
+                .lines()
+                .toList();
+        assertThat(messages).hasSize(3).allMatch(message -> message.contains("Install UCX 1.13 or later"));
+        assertThat(messages.get(0)).contains("cannot load /nowhere/libucp.so.0", "spml.select");
+        assertThat(messages.get(1)).contains("cannot load /nowhere/libucp.so.0", "no transport reaches PE");
+        assertThat(messages.get(2)).contains("libc.so.6 has no ucp_get_version");
+    }
+
+    static final class NullDereferences {
+        static final Object[] GARBAGE = new Object[256];
+
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricLongs count = shmem.allocateLongs(1);
+                int[][] arrays = {new int[1], null};
+                int exceptions = 0;
+                for (int i = 0; i < 2_000_000; i++) {
+                    GARBAGE[i % GARBAGE.length] = new byte[256];
+                    try {
+                        count.set(0, first(arrays[i % 100 / 99]));
+                    } catch (NullPointerException _) {
+                        exceptions++;
+                    }
+                    if (i % 100_000 == 0) {
+                        shmem.world().allReduce(Op.SUM, 1L);
+                    }
+                }
+                System.out.println(exceptions + " exceptions");
+            });
+        }
+
+        private static int first(int[] array) {
+            return array[0];
+        }
+    }
+
+    /** PE 1 leaves in the way that the argument names, with transfers under way in both directions. */
+    static final class Leaving {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricLongs local = shmem.allocateLongs(1 << 17);
+                SymmetricLongs remote = shmem.allocateLongs(local.length());
+                int other = shmem.myPe() == 1 ? 0 : 1;
+                for (int round = 0; round < 100_000; round++) {
+                    remote.on(other).putNbi(0, local);
+                    remote.on(other).getNbi(0, local);
+                    if (shmem.myPe() == 1 && round == 30) {
+                        leave(shmem, args[0]);
+                    }
+                    shmem.quiet();
+                }
+                System.out.println("PE " + shmem.myPe() + " went on");
+            });
+        }
+
+        private static void leave(Shmem shmem, String how) {
+            switch (how) {
+                case "kill" -> Command.of("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).run();
+                case "exit" -> shmem.globalExit(7);
+                default -> throw new IllegalStateException("on purpose");
+            }
+        }
+    }
+
+    static final class MissingLibrary {
+        public static void main(String[] args) {
+            refuse(Shmem.builder().set("spml", "ucx"), "/nowhere/libucp.so.0");
+            refuse(Shmem.builder(), "/nowhere/libucp.so.0");
+            refuse(Shmem.builder().set("spml", "ucx"), "libc.so.6");
+        }
+
+        private static void refuse(Shmem.Builder builder, String library) {
+            try {
+                builder.set("spml.ucx.library", library)
+                        .set("bootstrap.threads.nodes", "2")
+                        .runThreads(2, Shmem::barrierAll);
+            } catch (ConfigurationException e) {
+                System.out.println(e.getMessage().replace('\n', ' '));
+            }
+        }
+    }
+}

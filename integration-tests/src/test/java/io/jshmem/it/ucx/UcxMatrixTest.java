@@ -1,0 +1,66 @@
+package io.jshmem.it.ucx;
+
+import io.jshmem.it.matrix.Column;
+import io.jshmem.it.matrix.RaceCases;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
+
+/** The matrix on the real libucp. Each column also changes a setting or two, since every job costs seconds. */
+class UcxMatrixTest {
+    @TestFactory
+    DynamicNode onePe() {
+        return UcxJobs.onLoopback(Column.processes(1)).tests();
+    }
+
+    @TestFactory
+    DynamicNode twoPesOnAHeapThatUcxAllocates() {
+        return UcxJobs.onLoopback(Column.processes(2))
+                .set("sshmem", "ucx")
+                .set("memheap.size", "64K")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode threePesOnAHeapThatGrowsWithLazyKeys() {
+        return UcxJobs.onLoopback(Column.processes(3))
+                .set("memheap.size", "4K")
+                .set("memheap.key-exchange", "lazy")
+                .set("spml.ucx.heap-reg-nb", true)
+                .tests();
+    }
+
+    @TestFactory
+    Stream<DynamicNode> fourAndSevenPesAsThreads() {
+        return Stream.of(4, 7).map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
+    }
+
+    @TestFactory
+    DynamicNode fourPesOnTwoHosts() {
+        return UcxJobs.withUcx(Column.launchedBy(4, UcxJobs.twoHosts(4)))
+                .set("memheap.size", "64K")
+                .set("memheap.key-exchange", "lazy")
+                .also(MixedCases.class)
+                .routes(2, "sm", "ucx")
+                .tests();
+    }
+
+    /** The mode that would use a card's atomics, so that UCX carries those of neighbours too. */
+    @TestFactory
+    DynamicNode atomicsThatAreNotCoherentWithTheCpu() {
+        return UcxJobs.withUcx(Column.threads(4))
+                .under(UcxJobs.loopback(), "env", "UCX_ATOMIC_MODE=guess")
+                .set("bootstrap.threads.nodes", 2)
+                .also(MixedCases.class)
+                .routes(2, "sm", "ucx")
+                .matching("^(Atomic|Lock|Wait|Window|RandomProgram|Mixed|Route)Cases")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode progressBoundsAndRaces() {
+        return UcxJobs.onLoopback(Column.processes(2).only(ProgressCases.class, RaceCases.class))
+                .jvm("-Xmx64m")
+                .tests();
+    }
+}
