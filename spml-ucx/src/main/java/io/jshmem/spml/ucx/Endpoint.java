@@ -3,11 +3,13 @@ package io.jshmem.spml.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jshmem.os.PrintedText;
 import io.jshmem.spi.ComponentException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -15,6 +17,8 @@ import java.util.Set;
  * of them are. Callers hold the worker's lock, but for the methods that wait and {@link #destroyKeys}.
  */
 final class Endpoint {
+    private static final int DESCRIPTION_BYTES = 4096;
+
     private final Worker worker;
     private final Ucp ucp;
     private final int pe;
@@ -24,6 +28,10 @@ final class Endpoint {
 
     private long handle;
     private long callbackId;
+    
+    /** Whether the target applies operations in the order in which they retire here. */
+    private boolean singleStream;
+
     private long issued;
     private long lastWrite;
     private long lastFlush;
@@ -54,10 +62,10 @@ final class Endpoint {
             Struct params = new Struct(UcpAbi.EP_PARAMS, arena)
                     .set("address", arena.allocateFrom(JAVA_BYTE, address).address());
             if (watchPeer) {
-                callbackId = FailureCallback.add(this::fail);
+                callbackId = Callbacks.onFailure(this::fail);
                 fields |= UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE | UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLER;
                 params.set("err_mode", UcpAbi.UCP_ERR_HANDLING_MODE_PEER)
-                        .set("err_handler.cb", FailureCallback.ADDRESS)
+                        .set("err_handler.cb", Callbacks.ADDRESS)
                         .set("err_handler.arg", callbackId);
             }
             MemorySegment out = arena.allocate(JAVA_LONG);
@@ -65,11 +73,18 @@ final class Endpoint {
                     workerHandle, params.set("field_mask", fields).address(), out.address());
             if (status == UcpAbi.UCS_OK) {
                 handle = out.get(JAVA_LONG, 0);
+                singleStream = isOneTcpLane(PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.epPrintInfo.call(handle, file)));
             } else {
-                FailureCallback.remove(callbackId);
+                Callbacks.forget(callbackId);
             }
             return status;
         }
+    }
+
+    /** UCX 1.13 tells an endpoint's lanes only in print. A form that we do not know gives false, which is always safe. */
+    static boolean isOneTcpLane(String description) {
+        List<String> lanes = description.lines().filter(line -> line.contains(" lane[")).toList();
+        return lanes.size() == 1 && lanes.getFirst().contains(":tcp/");
     }
 
     long unpackKey(byte[] packed) {
@@ -103,7 +118,9 @@ final class Endpoint {
     }
 
     private boolean submit(Operation operation, long remoteAddress, long remoteKey) {
-        long result = worker.requests().start(handle, operation, remoteAddress, remoteKey);
+        long result = singleStream && ShortWrite.suits(operation)
+                ? worker.requests().send(handle, operation, ShortWrite.writeHeader(operation, remoteAddress))
+                : worker.requests().start(handle, operation, remoteAddress, remoteKey);
         if (result == UcpAbi.UCS_ERR_NO_MEMORY
                 || result == UcpAbi.UCS_ERR_INVALID_PARAM
                 || result == UcpAbi.UCS_ERR_UNSUPPORTED) {
@@ -182,6 +199,20 @@ final class Endpoint {
         return completed >= ticket;
     }
 
+    /** Whether an operation that starts now cannot overtake {@code ticket}. Any thread may ask. */
+    boolean isAhead(long ticket) {
+        return (singleStream ? retired : completed) >= ticket;
+    }
+
+    /** Waits until {@link #isAhead}. */
+    void awaitAhead(long ticket) {
+        if (singleStream) {
+            awaitRetired(ticket);
+        } else {
+            complete(ticket);
+        }
+    }
+
     void awaitRetired(long ticket) {
         if (retired < ticket) {
             worker.await(() -> retired >= ticket, awaited);
@@ -211,7 +242,7 @@ final class Endpoint {
     /** Gives up all that is under way, and returns what {@link Requests#abandon} does. */
     long abandon() {
         lost = true;
-        FailureCallback.remove(callbackId);
+        Callbacks.forget(callbackId);
         for (Operation operation : underWay) {
             if (operation.request != 0) {
                 ucp.requestFree.call(operation.request);

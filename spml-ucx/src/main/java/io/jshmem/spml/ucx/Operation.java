@@ -1,5 +1,6 @@
 package io.jshmem.spml.ucx;
 
+import io.jshmem.spi.spml.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ final class Operation {
     long address;
 
     long length;
-    int opcode;
+    AtomicOp op = AtomicOp.READ;
     Staging.@Nullable Buffer buffer;
 
     @Nullable

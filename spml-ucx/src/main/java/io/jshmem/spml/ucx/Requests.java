@@ -3,6 +3,7 @@ package io.jshmem.spml.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jshmem.spi.spml.AtomicOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
@@ -28,10 +29,17 @@ final class Requests {
         return switch (operation.kind) {
             case PUT -> transfer(ucp.put, endpoint, operation, remoteAddress, remoteKey);
             case GET -> transfer(ucp.get, endpoint, operation, remoteAddress, remoteKey);
-            case POST -> atomic(0, endpoint, operation, remoteAddress, remoteKey);
-            case FETCH -> atomic(UcpAbi.UCP_OP_ATTR_FIELD_REPLY_BUFFER, endpoint, operation, remoteAddress, remoteKey);
+            case POST, FETCH -> atomic(endpoint, operation, remoteAddress, remoteKey);
             case FLUSH -> ucp.epFlush.call(endpoint, with(0));
         };
+    }
+
+    /** Sends the operation as a {@link ShortWrite}. */
+    long send(long endpoint, Operation operation, long header) {
+        params.set(JAVA_INT, FLAGS, UcpAbi.UCP_AM_SEND_FLAG_EAGER);
+        long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS);
+        return ucp.amSend.call(
+                endpoint, ShortWrite.MESSAGE_ID, header, ShortWrite.HEADER_BYTES, operation.address, operation.length, filled);
     }
 
     /** Closes an endpoint without a word to the peer, which may be dead. */
@@ -47,11 +55,24 @@ final class Requests {
         return function.call(endpoint, operation.address, operation.length, remoteAddress, remoteKey, filled, 0);
     }
 
-    private long atomic(int reply, long endpoint, Operation operation, long remoteAddress, long remoteKey) {
+    private long atomic(long endpoint, Operation operation, long remoteAddress, long remoteKey) {
+        // UCX has no swap without a reply.
+        boolean replies = operation.kind == Operation.Kind.FETCH || operation.op == AtomicOp.SWAP;
         params.set(JAVA_LONG, DATATYPE, operation.length << UcpAbi.UCP_DATATYPE_SHIFT);
         params.set(JAVA_LONG, REPLY_BUFFER, operation.address + Operation.REPLY_OFFSET);
-        long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_DATATYPE | reply);
-        return ucp.atomic.call(endpoint, operation.opcode, operation.address, 1, remoteAddress, remoteKey, filled);
+        long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_DATATYPE | (replies ? UcpAbi.UCP_OP_ATTR_FIELD_REPLY_BUFFER : 0));
+        return ucp.atomic.call(endpoint, opcode(operation.op), operation.address, 1, remoteAddress, remoteKey, filled);
+    }
+
+    private static int opcode(AtomicOp op) {
+        return switch (op) {
+            case READ, ADD -> UcpAbi.UCP_ATOMIC_OP_ADD;
+            case SWAP -> UcpAbi.UCP_ATOMIC_OP_SWAP;
+            case COMPARE_SWAP -> UcpAbi.UCP_ATOMIC_OP_CSWAP;
+            case AND -> UcpAbi.UCP_ATOMIC_OP_AND;
+            case OR -> UcpAbi.UCP_ATOMIC_OP_OR;
+            case XOR -> UcpAbi.UCP_ATOMIC_OP_XOR;
+        };
     }
 
     private long with(int fields) {

@@ -11,7 +11,7 @@ import java.util.function.IntPredicate;
  * Starts one channel's operations, and remembers the last to each PE for fence and quiet.
  *
  * <p>UCX's own fence is of no use: it covers the whole worker, and either blocks inside the library or orders only within
- * one lane. Ours holds a write back until a flush of that one endpoint has completed.
+ * one lane. Ours holds a write back until it cannot overtake, which may take a flush of that one endpoint.
  */
 final class Sequencer {
     private final Worker worker;
@@ -40,7 +40,7 @@ final class Sequencer {
             for (long hindrance = tryStart(endpoint, operation, key, offset, attended);
                     hindrance != 0;
                     hindrance = tryStart(endpoint, operation, key, offset, attended)) {
-                endpoint.complete(hindrance);
+                endpoint.awaitAhead(hindrance);
             }
             return operation.ticket;
         } finally {
@@ -55,7 +55,7 @@ final class Sequencer {
         worker.enter();
         try {
             Mark mark = marks.get(endpoint);
-            if (mark != null && operation.kind != Operation.Kind.GET && !endpoint.hasCompleted(mark.fenced)) {
+            if (mark != null && operation.kind != Operation.Kind.GET && !endpoint.isAhead(mark.fenced)) {
                 return mark.fenced;
             }
             if (!endpoint.start(operation, key, offset)) {

@@ -15,7 +15,8 @@ final class Staging implements AutoCloseable {
     static final int MEDIUM_BYTES = 8 << 10;
     static final int LARGE_BYTES = 256 << 10;
 
-    private static final int ALIGNMENT = 4096;
+    /** Before each buffer, for the header of a {@link ShortWrite}. It also keeps buffers on cache lines. */
+    private static final int HEADROOM = 64;
 
     private final UcxContext context;
     private final Worker worker;
@@ -75,9 +76,9 @@ final class Staging implements AutoCloseable {
         private synchronized @Nullable Buffer poll() {
             if (mapping == null) {
                 worker.requireRunning();
-                MemorySegment all = arena.allocate((long) bytes * count, ALIGNMENT);
+                MemorySegment all = arena.allocate((long) (HEADROOM + bytes) * count, HEADROOM);
                 mapping = context.register(all, true, false);
-                for (long at = 0; at < all.byteSize(); at += bytes) {
+                for (long at = HEADROOM; at < all.byteSize(); at += HEADROOM + bytes) {
                     spare.add(new Buffer(all.asSlice(at, bytes), mapping.handle(), this));
                 }
             }

@@ -43,6 +43,9 @@ final class Ucp {
     final UcpFunction epCreate;
     final UcpFunction epClose;
     final UcpFunction epFlush;
+    final UcpFunction epPrintInfo;
+    final UcpFunction amSetHandler;
+    final UcpFunction amSend;
     final UcpFunction put;
     final UcpFunction get;
     final UcpFunction atomic;
@@ -96,6 +99,9 @@ final class Ucp {
         epCreate = function("ucp_ep_create");
         epClose = function("ucp_ep_close_nbx");
         epFlush = function("ucp_ep_flush_nbx");
+        epPrintInfo = function("ucp_ep_print_info");
+        amSetHandler = function("ucp_worker_set_am_recv_handler");
+        amSend = function("ucp_am_send_nbx");
         put = function("ucp_put_nbx");
         get = function("ucp_get_nbx");
         atomic = function("ucp_atomic_op_nbx");

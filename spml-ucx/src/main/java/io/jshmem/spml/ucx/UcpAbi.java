@@ -34,6 +34,14 @@ final class UcpAbi {
     static final int UCP_FEATURE_AMO32 = 1 << 2;
     static final int UCP_FEATURE_AMO64 = 1 << 3;
     static final int UCP_FEATURE_WAKEUP = 1 << 4;
+    static final int UCP_FEATURE_AM = 1 << 6;
+
+    static final int UCP_AM_HANDLER_PARAM_FIELD_ID = 1;
+    static final int UCP_AM_HANDLER_PARAM_FIELD_FLAGS = 1 << 1;
+    static final int UCP_AM_HANDLER_PARAM_FIELD_CB = 1 << 2;
+    static final int UCP_AM_HANDLER_PARAM_FIELD_ARG = 1 << 3;
+    static final int UCP_AM_FLAG_WHOLE_MSG = 1;
+    static final int UCP_AM_SEND_FLAG_EAGER = 1 << 1;
 
     static final int UCP_WORKER_PARAM_FIELD_THREAD_MODE = 1;
     static final int UCP_WORKER_PARAM_FIELD_FLAGS = 1 << 5;
@@ -107,6 +115,9 @@ final class UcpAbi {
 
     static final StructLayout MEM_MAP_PARAMS = struct(
             "ucp_mem_map_params_t", word("field_mask"), word("address"), word("length"), half("flags"), half("prot"));
+
+    static final StructLayout AM_HANDLER_PARAM = struct(
+            "ucp_am_handler_param_t", word("field_mask"), half("id"), half("flags"), word("cb"), word("arg"));
 
     static final StructLayout MEM_ATTR = struct("ucp_mem_attr_t", word("field_mask"), word("address"));
 

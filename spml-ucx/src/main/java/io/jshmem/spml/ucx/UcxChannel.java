@@ -57,7 +57,7 @@ final class UcxChannel implements Channel {
         UcxKey target = (UcxKey) key;
         ((UcxKey) signalKey).checkWord(signalOffset, Long.BYTES, true);
         long ticket = write(target, offset, source, true);
-        endpointOf(target).complete(ticket);
+        endpointOf(target).awaitAhead(ticket);
         post(signalKey, signalOffset, signalOp, Long.BYTES, signalValue);
     }
 
@@ -190,8 +190,7 @@ final class UcxChannel implements Channel {
 
     @Override
     public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
-        // UCX has no swap without a reply.
-        var _ = startAtomic((UcxKey) key, offset, op, width, operand, 0, op == AtomicOp.SWAP ? _ -> {} : null, false);
+        var _ = startAtomic((UcxKey) key, offset, op, width, operand, 0, null, false);
     }
 
     private long startAtomic(
@@ -209,7 +208,7 @@ final class UcxChannel implements Channel {
         // A read adds zero, which read-only memory does not allow; there no peer writes, and a get of one word serves.
         Kind kind = !key.isWritable() ? Kind.GET : result == null ? Kind.POST : Kind.FETCH;
         Operation operation = new Operation(kind, buffer, width);
-        operation.opcode = opcode(op);
+        operation.op = op;
         if (op == AtomicOp.COMPARE_SWAP) {
             store(buffer.memory(), 0, width, comparand);
             store(buffer.memory(), Operation.REPLY_OFFSET, width, operand);
@@ -249,17 +248,6 @@ final class UcxChannel implements Channel {
 
     private Endpoint endpointOf(UcxKey key) {
         return shared.endpoints().to(key.pe());
-    }
-
-    private static int opcode(AtomicOp op) {
-        return switch (op) {
-            case READ, ADD -> UcpAbi.UCP_ATOMIC_OP_ADD;
-            case SWAP -> UcpAbi.UCP_ATOMIC_OP_SWAP;
-            case COMPARE_SWAP -> UcpAbi.UCP_ATOMIC_OP_CSWAP;
-            case AND -> UcpAbi.UCP_ATOMIC_OP_AND;
-            case OR -> UcpAbi.UCP_ATOMIC_OP_OR;
-            case XOR -> UcpAbi.UCP_ATOMIC_OP_XOR;
-        };
     }
 
     private static void store(MemorySegment memory, long offset, int width, long value) {

@@ -43,14 +43,10 @@ final class UcxContext implements AutoCloseable {
     }
 
     private long init(Arena arena, long config, Job job) {
-        if (UcxEnvironment.atomicMode() == null) {
-            // With a card's atomics, neighbours could not use the CPU's on each other's memory.
-            long name = arena.allocateFrom("ATOMIC_MODE").address();
-            ucp.check(
-                    ucp.configModify.status(
-                            config, name, arena.allocateFrom("cpu").address()),
-                    "use CPU atomics");
-        }
+        // With a card's atomics, neighbours could not use the CPU's on each other's memory.
+        setDefault(arena, config, "ATOMIC_MODE", "cpu");
+        // Our active messages are short, and need no connection on a second device.
+        setDefault(arena, config, "MAX_RNDV_RAILS", "1");
         Struct params = new Struct(UcpAbi.PARAMS, arena)
                 .set(
                         "field_mask",
@@ -63,7 +59,7 @@ final class UcxContext implements AutoCloseable {
                         UcpAbi.UCP_FEATURE_RMA
                                 | UcpAbi.UCP_FEATURE_AMO32
                                 | UcpAbi.UCP_FEATURE_AMO64
-                                | UcpAbi.UCP_FEATURE_WAKEUP)
+                                | UcpAbi.UCP_FEATURE_WAKEUP | UcpAbi.UCP_FEATURE_AM)
                 // One thread may register while another drives the worker.
                 .set("mt_workers_shared", 1)
                 .set("estimated_num_eps", job.nPes())
@@ -75,6 +71,14 @@ final class UcxContext implements AutoCloseable {
         return out.get(JAVA_LONG, 0);
     }
 
+    /** For this context alone, whereas a variable would also bind an MPI in the same process. */
+    private void setDefault(Arena arena, long config, String name, String value) {
+        if (System.getenv("UCX_" + name) == null) {
+            int status = ucp.configModify.status(config, arena.allocateFrom(name).address(), arena.allocateFrom(value).address());
+            ucp.check(status, "set " + name + " to " + value);
+        }
+    }
+
     Ucp ucp() {
         return ucp;
     }
@@ -84,7 +88,7 @@ final class UcxContext implements AutoCloseable {
     }
 
     boolean usesCpuAtomics() {
-        String mode = UcxEnvironment.atomicMode();
+        String mode = System.getenv("UCX_ATOMIC_MODE");
         return mode == null || mode.equalsIgnoreCase("cpu");
     }
 

@@ -24,11 +24,6 @@ final class UcxEnvironment {
         }
     }
 
-    /** The user's choice of who applies atomics, if any. */
-    static @Nullable String atomicMode() {
-        return System.getenv("UCX_ATOMIC_MODE");
-    }
-
     static boolean allowsTcp(@Nullable String transports) {
         if (transports == null || transports.equals("all")) {
             return true;

@@ -53,14 +53,26 @@ final class Worker {
             MemorySegment out = arena.allocate(JAVA_LONG);
             ucp.check(ucp.workerCreate.status(context.handle(), params.address(), out.address()), "create a worker");
             handle = out.get(JAVA_LONG, 0);
-            int status = ucp.workerGetEfd.status(handle, out.address(), 0);
-            if (status != UcpAbi.UCS_OK) {
+            try {
+                acceptShortWrites(arena);
+                ucp.check(ucp.workerGetEfd.status(handle, out.address(), 0), "give a descriptor to sleep on");
+            } catch (RuntimeException e) {
                 ucp.workerDestroy.call(handle);
-                ucp.check(status, "give a descriptor to sleep on");
+                throw e;
             }
             thread = new ProgressThread(this, waiter, out.get(JAVA_INT, 0), myPe);
         }
         thread.start();
+    }
+
+    private void acceptShortWrites(Arena arena) {
+        Struct params = new Struct(UcpAbi.AM_HANDLER_PARAM, arena)
+                .set("field_mask", UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ID | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_FLAGS | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_CB | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ARG)
+                .set("id", ShortWrite.MESSAGE_ID)
+                .set("flags", UcpAbi.UCP_AM_FLAG_WHOLE_MSG)
+                .set("cb", Callbacks.ADDRESS)
+                .set("arg", Callbacks.SHORT_WRITE);
+        ucp.check(ucp.amSetHandler.status(handle, params.address(), 0), "accept active messages");
     }
 
     Ucp ucp() {
