@@ -8,6 +8,8 @@ import io.jshmem.Context;
 import io.jshmem.Shmem;
 import io.jshmem.Signal;
 import io.jshmem.SymmetricLongs;
+import io.jshmem.it.support.Background;
+import io.jshmem.testing.Command;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
@@ -18,6 +20,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** What UCX does, and does not do, behind the program's back. For two processes. */
@@ -56,6 +60,34 @@ final class ProgressCases {
         computeUntil(signal.segment(), 2);
         assertThat(target.get(0)).isEqualTo(8);
         List.of(signal, target, source).forEach(SymmetricLongs::free);
+    }
+
+    /** A stopped process acknowledges nothing, though its kernel takes the bytes. */
+    static void quietWaitsForATargetThatIsStopped(Shmem shmem) throws Exception {
+        SymmetricLongs words = shmem.allocateLongs(2);
+        long target = shmem.world().broadcast(ProcessHandle.current().pid(), 1);
+        shmem.barrierAll();
+        if (shmem.myPe() == 0) {
+            signal("STOP", target);
+            CountDownLatch complete = new CountDownLatch(1);
+            Background writer;
+            try {
+                awaitStopped(target);
+                words.on(1).put(0, 5);
+                words.on(1).add(1, 6);
+                writer = Background.platform(() -> {
+                    shmem.quiet();
+                    complete.countDown();
+                });
+                assertThat(complete.await(300, TimeUnit.MILLISECONDS)).isFalse();
+            } finally {
+                signal("CONT", target);
+            }
+            writer.join();
+        }
+        shmem.world().sync();
+        assertThat(words.toArray()).isEqualTo(shmem.myPe() == 1 ? new long[] {5, 6} : new long[2]);
+        words.free();
     }
 
     static void anIdlePeUsesUnderTwoPerCentOfACore(Shmem shmem) throws Exception {
@@ -109,6 +141,21 @@ final class ProgressCases {
             assertThat(words.get(i)).isEqualTo(i + 1L);
         }
         words.free();
+    }
+
+    private static void signal(String name, long pid) {
+        Command.of("sh", "-c", "kill -" + name + " " + pid).run().succeeded();
+    }
+
+    private static void awaitStopped(long pid) throws Exception {
+        try (Stream<Path> tasks = Files.list(Path.of("/proc/" + pid + "/task"))) {
+            for (Path task : tasks.toList()) {
+                for (int tries = 0; !Files.readString(task.resolve("status")).contains("(stopped)"); tries++) {
+                    assertThat(tries).as("looks at " + task).isLessThan(3_000);
+                    Thread.sleep(10);
+                }
+            }
+        }
     }
 
     private static void computeUntil(MemorySegment word, long expected) {

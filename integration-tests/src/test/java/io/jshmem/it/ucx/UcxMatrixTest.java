@@ -1,6 +1,10 @@
 package io.jshmem.it.ucx;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
+import io.jshmem.it.matrix.HugeCases;
+import io.jshmem.testing.Needs;
+import java.lang.management.ManagementFactory;
 import io.jshmem.it.matrix.RaceCases;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
@@ -21,12 +25,14 @@ class UcxMatrixTest {
                 .tests();
     }
 
+    /** Without the stream's order, fences and small writes go as they do on an RDMA network. */
     @TestFactory
     DynamicNode threePesOnAHeapThatGrowsWithLazyKeys() {
         return UcxJobs.onLoopback(Column.processes(3))
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
                 .set("spml.ucx.heap-reg-nb", true)
+.set("spml.ucx.stream-order", false)
                 .tests();
     }
 
@@ -51,9 +57,20 @@ class UcxMatrixTest {
         return UcxJobs.withUcx(Column.threads(4))
                 .under(UcxJobs.loopback(), "env", "UCX_ATOMIC_MODE=guess")
                 .set("bootstrap.threads.nodes", 2)
+.set("spml.ucx.stream-order", false)
                 .also(MixedCases.class)
                 .routes(2, "sm", "ucx")
                 .matching("^(Atomic|Lock|Wait|Window|RandomProgram|Mixed|Route)Cases")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode aWindowOfGibibytesBetweenTwoHosts() {
+        var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");
+        return UcxJobs.withUcx(Column.launchedBy(2, UcxJobs.twoHosts(2)))
+                .only(HugeCases.class)
+                .matching("Window")
                 .tests();
     }
 

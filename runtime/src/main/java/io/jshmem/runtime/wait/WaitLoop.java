@@ -19,6 +19,10 @@ public final class WaitLoop implements Waiter {
 
     private static final int LOOKS_PER_SPIN = 256;
     private static final long SPIN_NANOS = 3_000;
+    
+    /** A round trip over TCP, for a thread that waits for a transport or serves one. */
+    private static final long TRANSPORT_SPIN_NANOS = 25_000;
+
     private static final long YIELD_NANOS = 2_000_000;
     private static final long SHORTEST_SLEEP_NANOS = 10_000;
     private static final long LONGEST_SLEEP_NANOS = 4_000_000;
@@ -107,11 +111,15 @@ public final class WaitLoop implements Waiter {
         Thread thread = Thread.currentThread();
         long start = System.nanoTime();
         long lastActivity = start;
+        long spinNanos = wait.cause() == Wait.Cause.TRANSPORT ? TRANSPORT_SPIN_NANOS : SPIN_NANOS;
         Sleepers.Sleeper sleeper = null;
         boolean interrupted = false;
         try {
             for (long now = start; ; now = System.nanoTime()) {
-                if (progress() || (sleeper != null && sleeper.wasWoken())) {
+                if (progress()) {
+                    lastActivity = now;
+                    spinNanos = TRANSPORT_SPIN_NANOS;
+                } else if (sleeper != null && sleeper.wasWoken()) {
                     lastActivity = now;
                 }
                 if (wait.isOver()) {
@@ -128,7 +136,7 @@ public final class WaitLoop implements Waiter {
                     return false;
                 }
                 boolean mayYield = idle < YIELD_NANOS && crowding.allowsYielding(now);
-                if (idle < SPIN_NANOS && crowding.allowsSpinning()) {
+                if (idle < spinNanos && crowding.allowsSpinning()) {
                     Thread.onSpinWait();
                 } else if (sleeper == null && (!mayYield || waited > YIELD_NANOS)) {
                     sleeper = sleepers.add(wait, start);

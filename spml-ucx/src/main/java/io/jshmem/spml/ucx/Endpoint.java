@@ -73,12 +73,16 @@ final class Endpoint {
                     workerHandle, params.set("field_mask", fields).address(), out.address());
             if (status == UcpAbi.UCS_OK) {
                 handle = out.get(JAVA_LONG, 0);
-                singleStream = isOneTcpLane(PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.epPrintInfo.call(handle, file)));
             } else {
                 Callbacks.forget(callbackId);
             }
             return status;
         }
+    }
+
+    /** Follows {@link #connect}, before the first operation. */
+    void relyOnStreamOrder() {
+        singleStream = isOneTcpLane(PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.epPrintInfo.call(handle, file)));
     }
 
     /** UCX 1.13 tells an endpoint's lanes only in print. A form that we do not know gives false, which is always safe. */

@@ -20,10 +20,12 @@ final class Endpoints {
 
     private final Worker worker;
     private final int myPe;
+    private final boolean streamOrder;
     private final AtomicReferenceArray<@Nullable Endpoint> byPe;
     private volatile @Nullable PeerAddresses addresses;
 
-    Endpoints(Worker worker, Job job) {
+    Endpoints(Worker worker, Job job, boolean streamOrder) {
+        this.streamOrder = streamOrder;
         this.worker = worker;
         myPe = job.myPe();
         byPe = new AtomicReferenceArray<>(job.nPes());
@@ -61,7 +63,10 @@ final class Endpoints {
             Endpoint endpoint = new Endpoint(worker, pe);
             status = worker.connect(endpoint, address, pe != myPe);
             if (status == UcpAbi.UCS_OK) {
-                byPe.set(pe, endpoint);
+                if (streamOrder) {
+ endpoint.relyOnStreamOrder();
+}
+ byPe.set(pe, endpoint);
                 return endpoint;
             }
         } finally {

@@ -22,11 +22,12 @@ final class UcxTransport implements Transport {
     @Inject
     UcxTransport(UcxContext context, Settings settings, Job job, Waiter waiter) {
         boolean heapWithoutBlocking = settings.getBoolean("spml.ucx.heap-reg-nb");
+        boolean streamOrder = settings.getBoolean("spml.ucx.stream-order");
         coherent = context.usesCpuAtomics();
         worker = new Worker(context, waiter, job.myPe());
         shared = new UcxChannel.Shared(
                 worker,
-                new Endpoints(worker, job),
+                new Endpoints(worker, job, streamOrder),
                 new Staging(context, worker),
                 new LocalRegions(context, worker, heapWithoutBlocking),
                 new LongAdder());
