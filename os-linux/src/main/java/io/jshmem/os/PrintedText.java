@@ -15,7 +15,8 @@ public final class PrintedText {
     public static String capture(int mostBytes, LongConsumer printer) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment text = arena.allocate(mostBytes + 1L);
-            long file = FMEMOPEN.call(text.address(), mostBytes, arena.allocateFrom("w").address());
+            long file = FMEMOPEN.call(
+                    text.address(), mostBytes, arena.allocateFrom("w").address());
             if (file == 0) {
                 throw new OutOfMemoryError("fmemopen failed");
             }

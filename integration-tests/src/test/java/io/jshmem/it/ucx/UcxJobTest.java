@@ -60,8 +60,9 @@ class UcxJobTest {
 
     @Test
     void aPeerThatUcxCannotReachIsAConfigurationError() {
-        Command.Result result =
-                UcxJobs.runOnLoopback(2, Leaving.class, "UCX_TLS=self").with("exit").run();
+        Command.Result result = UcxJobs.runOnLoopback(2, Leaving.class, "UCX_TLS=self")
+                .with("exit")
+                .run();
         assertThat(result.status()).as(result.toString()).isEqualTo(2);
         assertThat(result.err()).contains("UCX cannot reach PE", "UCX_TLS");
     }
@@ -130,7 +131,9 @@ class UcxJobTest {
 
         private static void leave(Shmem shmem, String how) {
             switch (how) {
-                case "kill" -> Command.of("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).run();
+                case "kill" ->
+                    Command.of("sh", "-c", "kill -9 " + ProcessHandle.current().pid())
+                            .run();
                 case "exit" -> shmem.globalExit(7);
                 default -> throw new IllegalStateException("on purpose");
             }

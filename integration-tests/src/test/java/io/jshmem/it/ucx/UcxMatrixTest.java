@@ -3,9 +3,9 @@ package io.jshmem.it.ucx;
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
+import io.jshmem.it.matrix.RaceCases;
 import io.jshmem.testing.Needs;
 import java.lang.management.ManagementFactory;
-import io.jshmem.it.matrix.RaceCases;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
@@ -32,13 +32,14 @@ class UcxMatrixTest {
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
                 .set("spml.ucx.heap-reg-nb", true)
-.set("spml.ucx.stream-order", false)
+                .set("spml.ucx.stream-order", false)
                 .tests();
     }
 
     @TestFactory
     Stream<DynamicNode> fourAndSevenPesAsThreads() {
-        return Stream.of(4, 7).map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
+        return Stream.of(4, 7)
+                .map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
     }
 
     @TestFactory
@@ -57,7 +58,7 @@ class UcxMatrixTest {
         return UcxJobs.withUcx(Column.threads(4))
                 .under(UcxJobs.loopback(), "env", "UCX_ATOMIC_MODE=guess")
                 .set("bootstrap.threads.nodes", 2)
-.set("spml.ucx.stream-order", false)
+                .set("spml.ucx.stream-order", false)
                 .also(MixedCases.class)
                 .routes(2, "sm", "ucx")
                 .matching("^(Atomic|Lock|Wait|Window|RandomProgram|Mixed|Route)Cases")

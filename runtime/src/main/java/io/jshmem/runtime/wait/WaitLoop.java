@@ -19,7 +19,7 @@ public final class WaitLoop implements Waiter {
 
     private static final int LOOKS_PER_SPIN = 256;
     private static final long SPIN_NANOS = 3_000;
-    
+
     /** A round trip over TCP, for a thread that waits for a transport or serves one. */
     private static final long TRANSPORT_SPIN_NANOS = 25_000;
 

@@ -28,7 +28,7 @@ final class Endpoint {
 
     private long handle;
     private long callbackId;
-    
+
     /** Whether the target applies operations in the order in which they retire here. */
     private boolean singleStream;
 
@@ -87,7 +87,8 @@ final class Endpoint {
 
     /** UCX 1.13 tells an endpoint's lanes only in print. A form that we do not know gives false, which is always safe. */
     static boolean isOneTcpLane(String description) {
-        List<String> lanes = description.lines().filter(line -> line.contains(" lane[")).toList();
+        List<String> lanes =
+                description.lines().filter(line -> line.contains(" lane[")).toList();
         return lanes.size() == 1 && lanes.getFirst().contains(":tcp/");
     }
 

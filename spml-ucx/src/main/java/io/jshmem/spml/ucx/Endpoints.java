@@ -64,9 +64,9 @@ final class Endpoints {
             status = worker.connect(endpoint, address, pe != myPe);
             if (status == UcpAbi.UCS_OK) {
                 if (streamOrder) {
- endpoint.relyOnStreamOrder();
-}
- byPe.set(pe, endpoint);
+                    endpoint.relyOnStreamOrder();
+                }
+                byPe.set(pe, endpoint);
                 return endpoint;
             }
         } finally {

@@ -39,7 +39,13 @@ final class Requests {
         params.set(JAVA_INT, FLAGS, UcpAbi.UCP_AM_SEND_FLAG_EAGER);
         long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS);
         return ucp.amSend.call(
-                endpoint, ShortWrite.MESSAGE_ID, header, ShortWrite.HEADER_BYTES, operation.address, operation.length, filled);
+                endpoint,
+                ShortWrite.MESSAGE_ID,
+                header,
+                ShortWrite.HEADER_BYTES,
+                operation.address,
+                operation.length,
+                filled);
     }
 
     /** Closes an endpoint without a word to the peer, which may be dead. */

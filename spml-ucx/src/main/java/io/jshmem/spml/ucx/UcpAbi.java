@@ -116,8 +116,8 @@ final class UcpAbi {
     static final StructLayout MEM_MAP_PARAMS = struct(
             "ucp_mem_map_params_t", word("field_mask"), word("address"), word("length"), half("flags"), half("prot"));
 
-    static final StructLayout AM_HANDLER_PARAM = struct(
-            "ucp_am_handler_param_t", word("field_mask"), half("id"), half("flags"), word("cb"), word("arg"));
+    static final StructLayout AM_HANDLER_PARAM =
+            struct("ucp_am_handler_param_t", word("field_mask"), half("id"), half("flags"), word("cb"), word("arg"));
 
     static final StructLayout MEM_ATTR = struct("ucp_mem_attr_t", word("field_mask"), word("address"));
 

@@ -59,7 +59,8 @@ final class UcxContext implements AutoCloseable {
                         UcpAbi.UCP_FEATURE_RMA
                                 | UcpAbi.UCP_FEATURE_AMO32
                                 | UcpAbi.UCP_FEATURE_AMO64
-                                | UcpAbi.UCP_FEATURE_WAKEUP | UcpAbi.UCP_FEATURE_AM)
+                                | UcpAbi.UCP_FEATURE_WAKEUP
+                                | UcpAbi.UCP_FEATURE_AM)
                 // One thread may register while another drives the worker.
                 .set("mt_workers_shared", 1)
                 .set("estimated_num_eps", job.nPes())
@@ -74,7 +75,10 @@ final class UcxContext implements AutoCloseable {
     /** For this context alone, whereas a variable would also bind an MPI in the same process. */
     private void setDefault(Arena arena, long config, String name, String value) {
         if (System.getenv("UCX_" + name) == null) {
-            int status = ucp.configModify.status(config, arena.allocateFrom(name).address(), arena.allocateFrom(value).address());
+            int status = ucp.configModify.status(
+                    config,
+                    arena.allocateFrom(name).address(),
+                    arena.allocateFrom(value).address());
             ucp.check(status, "set " + name + " to " + value);
         }
     }

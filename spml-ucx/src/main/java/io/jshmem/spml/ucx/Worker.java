@@ -67,7 +67,12 @@ final class Worker {
 
     private void acceptShortWrites(Arena arena) {
         Struct params = new Struct(UcpAbi.AM_HANDLER_PARAM, arena)
-                .set("field_mask", UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ID | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_FLAGS | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_CB | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ARG)
+                .set(
+                        "field_mask",
+                        UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ID
+                                | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_FLAGS
+                                | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_CB
+                                | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ARG)
                 .set("id", ShortWrite.MESSAGE_ID)
                 .set("flags", UcpAbi.UCP_AM_FLAG_WHOLE_MSG)
                 .set("cb", Callbacks.ADDRESS)

@@ -35,8 +35,10 @@ class ParsingTest {
         String tcp = "#     lane[0]:  1:tcp/lo.0 md[1]    -> md[1]/tcp/sysdev[255] am am_bw#0 keepalive wireup\n";
 
         assertThat(Endpoint.isOneTcpLane("# UCP endpoint\n" + tcp)).isTrue();
-        assertThat(Endpoint.isOneTcpLane(tcp + tcp.replace("lane[0]", "lane[1]"))).isFalse();
-        assertThat(Endpoint.isOneTcpLane(tcp.replace("1:tcp/lo", "1:rc_mlx5/mlx5_0:1"))).isFalse();
+        assertThat(Endpoint.isOneTcpLane(tcp + tcp.replace("lane[0]", "lane[1]")))
+                .isFalse();
+        assertThat(Endpoint.isOneTcpLane(tcp.replace("1:tcp/lo", "1:rc_mlx5/mlx5_0:1")))
+                .isFalse();
         assertThat(Endpoint.isOneTcpLane("")).isFalse();
     }
 }
