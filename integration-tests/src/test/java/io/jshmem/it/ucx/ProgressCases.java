@@ -125,6 +125,17 @@ final class ProgressCases {
         target.free();
     }
 
+    static void theCounterShowsWhatUcxCarried(Shmem shmem) {
+        SymmetricLongs array = shmem.allocateLongs(50_000);
+        var other = array.on(1 - shmem.myPe());
+        long before = shmem.counters().get("spml.ucx.bytes");
+        other.put(0, new long[50_000]);
+        other.get(0, new long[7]);
+        other.fetchAdd(0, 1);
+        assertThat(shmem.counters()).containsEntry("spml.ucx.bytes", before + 50_008 * Long.BYTES);
+        array.free();
+    }
+
     static void thousandsOfContextsCompleteEachByItself(Shmem shmem) {
         int other = 1 - shmem.myPe();
         SymmetricLongs words = shmem.allocateLongs(3_000);

@@ -45,6 +45,10 @@ final class Endpoints {
         addresses = peers;
     }
 
+    boolean isOwn(int pe) {
+        return pe == myPe;
+    }
+
     /** It may wait, so hold no lock. */
     Endpoint to(int pe) {
         Endpoint known = byPe.get(pe);
@@ -61,7 +65,7 @@ final class Endpoints {
                 return winner;
             }
             Endpoint endpoint = new Endpoint(worker, pe);
-            status = worker.connect(endpoint, address, pe != myPe);
+            status = worker.connect(endpoint, address, !isOwn(pe));
             if (status == UcpAbi.UCS_OK) {
                 if (streamOrder) {
                     endpoint.relyOnStreamOrder();

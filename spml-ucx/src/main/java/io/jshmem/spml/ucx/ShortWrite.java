@@ -31,6 +31,7 @@ final class ShortWrite {
     }
 
     /** Writes the header into the room before the operation's buffer, and returns its address. */
+    @SuppressWarnings("EnumOrdinal") // All PEs run one version.
     static long writeHeader(Operation operation, long remoteAddress) {
         long header = operation.address - HEADER_BYTES;
         MEMORY.set(JAVA_LONG, header, remoteAddress);

@@ -175,6 +175,9 @@ final class UcxChannel implements Channel {
     @Override
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
         UcxKey target = (UcxKey) key;
+        if (needsSwapLoop(target, op)) {
+            return bySwapping(target, offset, op, width, operand);
+        }
         long[] old = new long[1];
         long ticket = startAtomic(target, offset, op, width, operand, comparand, value -> old[0] = value, true);
         endpointOf(target).awaitRetired(ticket);
@@ -184,6 +187,10 @@ final class UcxChannel implements Channel {
     @Override
     public void atomicNbi(
             RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand, LongConsumer result) {
+        if (needsSwapLoop((UcxKey) key, op)) {
+            result.accept(atomic(key, offset, op, width, operand, comparand));
+            return;
+        }
         LongConsumer guarded = value -> atQuiet.deliver(() -> result.accept(value));
         var _ = startAtomic((UcxKey) key, offset, op, width, operand, comparand, guarded, false);
     }
@@ -191,6 +198,25 @@ final class UcxChannel implements Channel {
     @Override
     public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
         var _ = startAtomic((UcxKey) key, offset, op, width, operand, 0, null, false);
+    }
+
+    /** In Debian's build of 1.13.1, the loopback's fetching AND, OR and XOR take the word itself for the operand. */
+    private boolean needsSwapLoop(UcxKey key, AtomicOp op) {
+        return (op == AtomicOp.AND || op == AtomicOp.OR || op == AtomicOp.XOR)
+                && shared.endpoints().isOwn(key.pe());
+    }
+
+    private long bySwapping(UcxKey key, long offset, AtomicOp op, int width, long operand) {
+        long seen = 0;
+        long expected;
+        do {
+            expected = seen;
+            long combined = op == AtomicOp.AND
+                    ? expected & operand
+                    : op == AtomicOp.OR ? expected | operand : expected ^ operand;
+            seen = atomic(key, offset, AtomicOp.COMPARE_SWAP, width, combined, expected);
+        } while (seen != expected);
+        return seen;
     }
 
     private long startAtomic(
