@@ -254,7 +254,7 @@ final class Endpoint {
             }
         }
         underWay.clear();
-        // The endpoint to ourselves cannot be closed by force, and goes with the worker.
+        // Without failure handling it cannot be closed by force, and goes with the worker.
         return callbackId == 0 ? 0 : worker.requests().abandon(handle);
     }
 

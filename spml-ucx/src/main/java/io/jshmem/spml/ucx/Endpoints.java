@@ -65,7 +65,11 @@ final class Endpoints {
                 return winner;
             }
             Endpoint endpoint = new Endpoint(worker, pe);
-            status = worker.connect(endpoint, address, !isOwn(pe));
+            status = worker.connect(
+                    endpoint,
+                    address,
+                    !isOwn(pe)
+                            && UcxEnvironment.allowsWatchingPeers(worker.ucp().version()));
             if (status == UcpAbi.UCS_OK) {
                 if (streamOrder) {
                     endpoint.relyOnStreamOrder();

@@ -2,6 +2,8 @@ package io.jshmem.spml.ucx;
 
 import io.jshmem.os.NativeEnvironment;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code UCX_*} variables that we set. UCX reads some of them as it is loaded. */
@@ -17,11 +19,19 @@ final class UcxEnvironment {
         NativeEnvironment.setDefault("UCX_LOG_FILE", "stderr");
         // UCX warns of a variable for a transport that it does not open.
         if (allowsTcp(System.getenv("UCX_TLS"))) {
-            // With it a small put waits for the target, from 1.14 on.
+            // With it, and UCX's newer protocols, a small put waits for the target.
             NativeEnvironment.setDefault("UCX_TCP_PUT_ENABLE", "n");
             // Each segment costs a system call and an acknowledgement. The default is 8K, and receivers take 64K.
             NativeEnvironment.setDefault("UCX_TCP_TX_SEG_SIZE", "64K");
         }
+    }
+
+    /** UCX's newer protocols, the only whole ones in 1.22, have no software atomics to a peer whose death it reports. */
+    static boolean allowsWatchingPeers(Ucp.Version version) {
+        String newer = System.getenv("UCX_PROTO_ENABLE");
+        return newer == null
+                ? version.minor() <= UcpAbi.API_MINOR
+                : Set.of("n", "no", "off", "0").contains(newer.toLowerCase(Locale.ROOT));
     }
 
     static boolean allowsTcp(@Nullable String transports) {

@@ -1,5 +1,7 @@
 package io.jshmem.spml.ucx;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.spi.sshmem.SshmemComponent;
 import io.jshmem.tck.SpmlSuite;
@@ -27,6 +29,12 @@ class UcxKitTest {
     @TestFactory
     Stream<DynamicTest> memory() {
         return run(MemoryRules.class);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> lostPeers() {
+        assumeTrue(LIBRARY.equals(DEBIAN), "later versions leave dead peers to the launcher");
+        return run(LostPeerRules.class);
     }
 
     private static Stream<DynamicTest> run(Class<?> rules) {
