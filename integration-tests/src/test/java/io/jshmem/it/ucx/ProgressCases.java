@@ -90,7 +90,7 @@ final class ProgressCases {
         words.free();
     }
 
-    static void anIdlePeUsesUnderTwoPerCentOfACore(Shmem shmem) throws Exception {
+    static void theThreadsOfAnIdlePeUseUnderTwoPerCentOfACore(Shmem shmem) throws Exception {
         SymmetricLongs flag = shmem.allocateLongs(1);
         Thread.sleep(100);
         long before = cpuNanos();
@@ -178,13 +178,18 @@ final class ProgressCases {
         }
     }
 
-    /** Of all threads, UCX's own too, but for the compilers: they may still be at work on earlier cases. */
+    /**
+     * Of all other threads, UCX's own too, but for the compilers, which may still be at work on earlier cases. What this
+     * thread uses while it waits is up to the wait loop.
+     */
     private static long cpuNanos() throws IOException {
         long total = 0;
+        Path own = Path.of("/proc/thread-self").toRealPath();
         try (Stream<Path> tasks = Files.list(Path.of("/proc/self/task"))) {
             for (Path task : tasks.toList()) {
                 try {
-                    if (!Files.readString(task.resolve("comm")).contains("Compiler")) {
+                    if (!task.endsWith(own.getFileName())
+                            && !Files.readString(task.resolve("comm")).contains("Compiler")) {
                         total += Long.parseLong(
                                 Files.readString(task.resolve("schedstat")).split(" ", 2)[0]);
                     }
