@@ -66,7 +66,7 @@ final class Collective {
     }
 
     /** Takes two destinations in turn, as C must, so that both touch as much memory. */
-    private abstract static class Alternating extends Kernel {
+    abstract static class Alternating extends Kernel {
         final SymmetricDoubles source;
         final SymmetricDoubles even;
         final SymmetricDoubles odd;

@@ -89,7 +89,7 @@ final class OneSided {
     }
 
     /** A loop that counts the target's word up, and adds up the old values. */
-    private abstract static class Counting extends Kernel {
+    abstract static class Counting extends Kernel {
         final SymmetricLongs word = word();
         long fetched;
 

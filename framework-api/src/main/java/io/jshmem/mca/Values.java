@@ -121,7 +121,12 @@ final class Values {
             return null;
         }
         try {
-            return new BigDecimal(text.substring(0, end))
+            String number = text.substring(0, end);
+            if (number.chars().allMatch(Character::isDigit)) {
+                // Initialising BigDecimal costs a process 50 ms.
+                return Math.multiplyExact(Long.parseLong(number), unit);
+            }
+            return new BigDecimal(number)
                     .multiply(BigDecimal.valueOf(unit))
                     .setScale(0, RoundingMode.CEILING)
                     .longValueExact();

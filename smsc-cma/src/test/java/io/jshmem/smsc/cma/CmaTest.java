@@ -14,7 +14,6 @@ import io.jshmem.spi.Region;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spi.smsc.SingleCopy.PeerMemory;
-import io.jshmem.testing.Needs;
 import io.jshmem.testing.Seccomp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
