@@ -77,10 +77,11 @@ final class Harness {
         }
     }
 
+    @SuppressWarnings("IdentityBinaryExpression") // Each call is a trial of its own.
     private long calibrate(Trials trials) {
         long n = 2;
         // Ask twice, so that one stall cannot end it early.
-        while (n < MAX_ITERATIONS && Math.min(trials.time(n), trials.time(n)) < effort.trialNanos()) {
+        while (n < MAX_ITERATIONS && (trials.time(n) < effort.trialNanos() || trials.time(n) < effort.trialNanos())) {
             n *= 2;
         }
         return n;

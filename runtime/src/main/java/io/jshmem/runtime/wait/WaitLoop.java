@@ -25,7 +25,10 @@ public final class WaitLoop implements Waiter {
 
     private static final long YIELD_NANOS = 2_000_000;
     private static final long SHORTEST_SLEEP_NANOS = 10_000;
-    private static final long LONGEST_SLEEP_NANOS = 4_000_000;
+    private static final long SHORTEST_BELL_SLEEP_NANOS = 4_000_000;
+
+    /** Waking can cost 100 us in a virtual machine, and an idle PE is to use under 2% of a core. */
+    private static final long LONGEST_SLEEP_NANOS = 20_000_000;
 
     /** A sleeper without a bell oversleeps by at most this fraction of the time that it has waited. */
     private static final int OVERSLEEP_DIVISOR = 8;
@@ -169,10 +172,10 @@ public final class WaitLoop implements Waiter {
 
     private static void sleep(Wait wait, Thread thread, long idle, long timeLeft) {
         Bell bell = wait.bell();
+        long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS);
         if (bell != null && !thread.isVirtual()) {
-            bell.sleepUnlessOver(wait, LONGEST_SLEEP_NANOS);
+            bell.sleepUnlessOver(wait, Math.max(nanos, SHORTEST_BELL_SLEEP_NANOS));
         } else {
-            long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS);
             LockSupport.parkNanos(Math.min(nanos, timeLeft));
         }
     }
