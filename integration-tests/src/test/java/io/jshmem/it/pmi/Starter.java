@@ -31,7 +31,7 @@ enum Starter {
         Needs.namespaces();
         return Command.of(Checkout.tool("loopback-only"), program, List.of(options.split(" ", -1)), "-n", pes)
                 .with(words)
-                .within(Duration.ofSeconds(120))
+                .within(Duration.ofMinutes(2))
                 .run();
     }
 

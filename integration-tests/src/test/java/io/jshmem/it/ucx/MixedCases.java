@@ -16,6 +16,7 @@ final class MixedCases {
     private MixedCases() {}
 
     /** Those on PE 0's node go on until the others are through, so that the two paths really overlap. */
+    @SuppressWarnings("ThreadPriorityCheck") // The yield only shortens the test on few cores.
     static void neighboursAndRemotePesAddToOneWord(Shmem shmem) {
         SymmetricLongs longs = shmem.allocateLongs(2);
         SymmetricInts ints = shmem.allocateInts(1);
