@@ -33,7 +33,6 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <strict>false</strict>
     <maven.install.skip>false</maven.install.skip>
     <test.jvm.options>-XX:+UseSerialGC</test.jvm.options>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
@@ -150,7 +149,6 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>
-              <strict>${strict}</strict>
               <junit.jupiter.execution.timeout.default>180s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>

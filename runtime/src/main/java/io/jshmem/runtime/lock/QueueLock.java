@@ -8,8 +8,7 @@ import io.jshmem.spi.spml.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,6 @@ public final class QueueLock {
     private static final long PREDECESSOR = GRANTED + Long.BYTES;
     private static final long BYTES = 256;
     private static final long NOBODY = 0;
-    private static final long GATE_LOOK_MILLIS = 10;
     private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
     private final Memory memory;
@@ -35,7 +33,9 @@ public final class QueueLock {
     private final MemorySegment own;
     private final int home;
     private final long me;
-    private final ReentrantLock gate = new ReentrantLock();
+
+    /** The thread that holds or awaits the lock for this PE. */
+    private final AtomicReference<@Nullable Thread> gate = new AtomicReference<>();
 
     /** Collective. */
     public QueueLock(Memory memory) {
@@ -48,8 +48,8 @@ public final class QueueLock {
 
     public void lock() {
         requireNotHeld("lock");
-        if (!gate.tryLock()) {
-            awaitGate();
+        if (!tryGate()) {
+            memory.waits().await(new GateWait());
         }
         try {
             long predecessor = swapTail();
@@ -57,7 +57,7 @@ public final class QueueLock {
                 queueBehind(predecessor);
             }
         } catch (RuntimeException e) {
-            gate.unlock();
+            gate.setRelease(null);
             throw e;
         }
     }
@@ -65,12 +65,12 @@ public final class QueueLock {
     public boolean tryLock() {
         requireNotHeld("tryLock");
         boolean taken = false;
-        if (gate.tryLock()) {
+        if (tryGate()) {
             try {
                 taken = replaceTail(NOBODY, me);
             } finally {
                 if (!taken) {
-                    gate.unlock();
+                    gate.setRelease(null);
                 }
             }
         }
@@ -82,7 +82,7 @@ public final class QueueLock {
 
     public void unlock() {
         storage.requireLive();
-        if (!gate.isHeldByCurrentThread()) {
+        if (!Thread.currentThread().equals(gate.get())) {
             throw misuse("unlock", "which this thread does not hold");
         }
         try {
@@ -91,14 +91,14 @@ public final class QueueLock {
                 handOver();
             }
         } finally {
-            gate.unlock();
+            gate.setRelease(null);
         }
     }
 
     public void free() {
         Runnable check = () -> {
             storage.requireLive();
-            if (gate.isLocked()) {
+            if (gate.get() != null) {
                 throw misuse("free", "which this PE holds or awaits; unlock it first");
             }
         };
@@ -162,29 +162,13 @@ public final class QueueLock {
         return (long) WORD.getAcquire(own, word);
     }
 
-    private void awaitGate() {
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    if (gate.tryLock(GATE_LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
-                        return;
-                    }
-                    memory.health().check();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+    private boolean tryGate() {
+        return gate.get() == null && gate.compareAndSet(null, Thread.currentThread());
     }
 
     private void requireNotHeld(String operation) {
         storage.requireLive();
-        if (gate.isHeldByCurrentThread()) {
+        if (Thread.currentThread().equals(gate.get())) {
             throw misuse(operation, "which this thread holds already; it is not reentrant");
         }
     }
@@ -194,7 +178,14 @@ public final class QueueLock {
                 "PE " + (me - 1) + ": " + operation + " of lock #" + storage.id() + ", " + problem);
     }
 
-    private final class WordWait implements Wait {
+    private final class GateWait extends LockWait {
+        @Override
+        public boolean isOver() {
+            return tryGate();
+        }
+    }
+
+    private final class WordWait extends LockWait {
         private final long word;
 
         WordWait(long word) {
@@ -205,7 +196,9 @@ public final class QueueLock {
         public boolean isOver() {
             return ownWord(word) != NOBODY;
         }
+    }
 
+    private abstract class LockWait implements Wait {
         @Override
         public Cause cause() {
             return Cause.LOCK;
