@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-os-linux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-tck</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

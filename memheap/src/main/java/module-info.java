@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.jshmem.memheap {
     requires transitive io.jshmem.framework;
+    requires io.jshmem.os;
 
     exports io.jshmem.memheap to
             io.jshmem.runtime;

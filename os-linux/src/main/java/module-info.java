@@ -8,6 +8,7 @@ module io.jshmem.os {
     exports io.jshmem.os to
             io.jshmem.bootstrap.pmi,
             io.jshmem.launcher,
+            io.jshmem.memheap,
             io.jshmem.mtl.psm,
             io.jshmem.runtime,
             io.jshmem.smsc.cma,

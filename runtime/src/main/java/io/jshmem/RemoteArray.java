@@ -1,11 +1,13 @@
 package io.jshmem;
 
+import io.jshmem.memheap.Segment;
 import io.jshmem.os.BulkCopy;
 import io.jshmem.runtime.memory.Storage;
 import io.jshmem.runtime.rma.Stream;
 import io.jshmem.spi.spml.Blocks;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         permits RemoteBytes, RemoteShorts, RemoteNumbers {
+    /** All of memory, as a constant whose lifetime and rights the JIT need not check. Only {@link #direct} leads here. */
+    static final MemorySegment ADDRESSES = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
     final SymmetricArray<S> array;
     final int pe;
 
@@ -198,14 +203,29 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         putSignal(i, src, s);
     }
 
-    /** The peer's segment if element {@code i} can be loaded and stored there; null sends a call the slow way. */
-    final @Nullable MemorySegment direct(long i) {
-        return within(array.storage.mapped, i);
+    /** Where loads and stores reach element {@code i}; negative sends a call the slow way. {@link #hold} follows its use. */
+    final long direct(long i, int width) {
+        return within(array.storage.addresses, i, width);
     }
 
-    final @Nullable MemorySegment within(@Nullable MemorySegment[] table, long i) {
-        boolean inRange = Long.compareUnsigned(i, array.length) < 0 && Integer.compareUnsigned(pe, table.length) < 0;
-        return inRange && (stream == null || stream.isOpen()) ? table[pe] : null;
+    final long within(long[] table, long i, int width) {
+        return reaches(i, table.length) ? table[pe] + array.offset + i * width : Segment.NOWHERE;
+    }
+
+    /** Keeps the array reachable up to here, and through it the addresses that {@link #direct} gave. */
+    final void hold() {
+        Reference.reachabilityFence(array);
+    }
+
+    private @Nullable MemorySegment mappedFrom(long i) {
+        var table = array.storage.mapped;
+        return reaches(i, table.length) ? table[pe] : null;
+    }
+
+    private boolean reaches(long i, int pes) {
+        return Long.compareUnsigned(i, array.length) < 0
+                && Integer.compareUnsigned(pe, pes) < 0
+                && (stream == null || stream.isOpen());
     }
 
     final Target reading(String operation, long i, long count) {
@@ -241,7 +261,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     private void send(long i, MemorySegment src, boolean later) {
         long count = LocalSide.lengthOf(src, array);
-        MemorySegment memory = direct(i);
+        MemorySegment memory = mappedFrom(i);
         if (memory != null && count <= array.length - i && pe != array.myPe()) {
             BulkCopy.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
             return;
@@ -257,7 +277,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     private void fetch(long i, MemorySegment dst, boolean later) {
         long count = LocalSide.roomIn(dst, array);
-        MemorySegment memory = direct(i);
+        MemorySegment memory = mappedFrom(i);
         if (memory != null && count <= array.length - i && pe != array.myPe()) {
             BulkCopy.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
             VarHandle.acquireFence();

@@ -17,15 +17,16 @@ public final class RemoteBytes extends RemoteArray<SymmetricBytes, byte[]> {
 
     /** Reads one element. */
     public byte get(long i) {
-        MemorySegment m = direct(i);
-        return m != null ? acquired(m.get(UNCHECKED, at(i))) : (byte) Target.load(array, pe, stream, i);
+        long at = direct(i, Byte.BYTES);
+        return at >= 0 ? acquired(ADDRESSES.get(UNCHECKED, at)) : (byte) Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, byte v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Byte.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, v);
+        hold();
     }
 
     @Override
@@ -33,12 +34,9 @@ public final class RemoteBytes extends RemoteArray<SymmetricBytes, byte[]> {
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static byte acquired(byte value) {
+    private byte acquired(byte value) {
         VarHandle.acquireFence();
+        hold();
         return value;
-    }
-
-    private long at(long i) {
-        return array.offset + i * Byte.BYTES;
     }
 }

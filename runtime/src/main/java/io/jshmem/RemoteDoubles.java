@@ -20,24 +20,25 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
 
     /** Reads one element. */
     public double get(long i) {
-        MemorySegment m = direct(i);
-        return m != null
-                ? acquired(m.get(UNCHECKED, at(i)))
+        long at = direct(i, Double.BYTES);
+        return at >= 0
+                ? acquired(ADDRESSES.get(UNCHECKED, at))
                 : Double.longBitsToDouble(Target.load(array, pe, stream, i));
     }
 
     /** Writes one element. */
     public void put(long i, double v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Double.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, Double.doubleToRawLongBits(v));
+        hold();
     }
 
     /** Reads an element atomically. */
     public double atomicGet(long i) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (double) ELEMENT.getVolatile(m, at(i))
+        long at = directAtomic(i, Double.BYTES);
+        return at >= 0
+                ? held((double) ELEMENT.getVolatile(ADDRESSES, at))
                 : Double.longBitsToDouble(Target.atomic(array, pe, stream, i, AtomicOp.READ, 0, 0));
     }
 
@@ -48,16 +49,17 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
 
     /** Writes an element atomically. */
     public void atomicSet(long i, double v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.setVolatile(m, at(i), v);
+        long at = directAtomic(i, Double.BYTES);
+        if (at >= 0) ELEMENT.setVolatile(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.SWAP, Double.doubleToRawLongBits(v));
+        hold();
     }
 
     /** Stores {@code v} and returns the old value. */
     public double swap(long i, double v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (double) ELEMENT.getAndSet(m, at(i), v)
+        long at = directAtomic(i, Double.BYTES);
+        return at >= 0
+                ? held((double) ELEMENT.getAndSet(ADDRESSES, at, v))
                 : Double.longBitsToDouble(
                         Target.atomic(array, pe, stream, i, AtomicOp.SWAP, Double.doubleToRawLongBits(v), 0));
     }
@@ -69,9 +71,9 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
 
     /** Stores {@code v} if the element is {@code expected}. Returns the old value either way. */
     public double compareSwap(long i, double expected, double v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (double) ELEMENT.compareAndExchange(m, at(i), expected, v)
+        long at = directAtomic(i, Double.BYTES);
+        return at >= 0
+                ? held((double) ELEMENT.compareAndExchange(ADDRESSES, at, expected, v))
                 : Double.longBitsToDouble(Target.atomic(
                         array,
                         pe,
@@ -89,16 +91,17 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
 
     /** Adds atomically. */
     public void add(long i, double v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) addDirectly(m, at(i), v);
+        long at = directAtomic(i, Double.BYTES);
+        if (at >= 0) addDirectly(at, v);
         else Target.addFloating(array, pe, stream, i, Double.doubleToRawLongBits(v), false);
+        hold();
     }
 
     /** Adds atomically and returns the old value. */
     public double fetchAdd(long i, double v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? addDirectly(m, at(i), v)
+        long at = directAtomic(i, Double.BYTES);
+        return at >= 0
+                ? held(addDirectly(at, v))
                 : Double.longBitsToDouble(
                         Target.addFloating(array, pe, stream, i, Double.doubleToRawLongBits(v), true));
     }
@@ -113,20 +116,22 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static double acquired(double value) {
+    private double acquired(double value) {
         VarHandle.acquireFence();
+        hold();
         return value;
     }
 
-    private long at(long i) {
-        return array.offset + i * Double.BYTES;
+    private double held(double value) {
+        hold();
+        return value;
     }
 
-    private static double addDirectly(MemorySegment m, long at, double v) {
+    private static double addDirectly(long at, double v) {
         double old;
         do {
-            old = (double) ELEMENT.getVolatile(m, at);
-        } while (!ELEMENT.compareAndSet(m, at, old, old + v));
+            old = (double) ELEMENT.getVolatile(ADDRESSES, at);
+        } while (!ELEMENT.compareAndSet(ADDRESSES, at, old, old + v));
         return old;
     }
 

@@ -20,24 +20,25 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
 
     /** Reads one element. */
     public float get(long i) {
-        MemorySegment m = direct(i);
-        return m != null
-                ? acquired(m.get(UNCHECKED, at(i)))
+        long at = direct(i, Float.BYTES);
+        return at >= 0
+                ? acquired(ADDRESSES.get(UNCHECKED, at))
                 : Float.intBitsToFloat((int) Target.load(array, pe, stream, i));
     }
 
     /** Writes one element. */
     public void put(long i, float v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Float.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, Float.floatToRawIntBits(v));
+        hold();
     }
 
     /** Reads an element atomically. */
     public float atomicGet(long i) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (float) ELEMENT.getVolatile(m, at(i))
+        long at = directAtomic(i, Float.BYTES);
+        return at >= 0
+                ? held((float) ELEMENT.getVolatile(ADDRESSES, at))
                 : Float.intBitsToFloat((int) Target.atomic(array, pe, stream, i, AtomicOp.READ, 0, 0));
     }
 
@@ -48,16 +49,17 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
 
     /** Writes an element atomically. */
     public void atomicSet(long i, float v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.setVolatile(m, at(i), v);
+        long at = directAtomic(i, Float.BYTES);
+        if (at >= 0) ELEMENT.setVolatile(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.SWAP, Float.floatToRawIntBits(v));
+        hold();
     }
 
     /** Stores {@code v} and returns the old value. */
     public float swap(long i, float v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (float) ELEMENT.getAndSet(m, at(i), v)
+        long at = directAtomic(i, Float.BYTES);
+        return at >= 0
+                ? held((float) ELEMENT.getAndSet(ADDRESSES, at, v))
                 : Float.intBitsToFloat(
                         (int) Target.atomic(array, pe, stream, i, AtomicOp.SWAP, Float.floatToRawIntBits(v), 0));
     }
@@ -69,9 +71,9 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
 
     /** Stores {@code v} if the element is {@code expected}. Returns the old value either way. */
     public float compareSwap(long i, float expected, float v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (float) ELEMENT.compareAndExchange(m, at(i), expected, v)
+        long at = directAtomic(i, Float.BYTES);
+        return at >= 0
+                ? held((float) ELEMENT.compareAndExchange(ADDRESSES, at, expected, v))
                 : Float.intBitsToFloat((int) Target.atomic(
                         array,
                         pe,
@@ -89,16 +91,17 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
 
     /** Adds atomically. */
     public void add(long i, float v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) addDirectly(m, at(i), v);
+        long at = directAtomic(i, Float.BYTES);
+        if (at >= 0) addDirectly(at, v);
         else Target.addFloating(array, pe, stream, i, Float.floatToRawIntBits(v), false);
+        hold();
     }
 
     /** Adds atomically and returns the old value. */
     public float fetchAdd(long i, float v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? addDirectly(m, at(i), v)
+        long at = directAtomic(i, Float.BYTES);
+        return at >= 0
+                ? held(addDirectly(at, v))
                 : Float.intBitsToFloat(
                         (int) Target.addFloating(array, pe, stream, i, Float.floatToRawIntBits(v), true));
     }
@@ -113,20 +116,22 @@ public final class RemoteFloats extends RemoteNumbers<SymmetricFloats, float[]> 
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static float acquired(float value) {
+    private float acquired(float value) {
         VarHandle.acquireFence();
+        hold();
         return value;
     }
 
-    private long at(long i) {
-        return array.offset + i * Float.BYTES;
+    private float held(float value) {
+        hold();
+        return value;
     }
 
-    private static float addDirectly(MemorySegment m, long at, float v) {
+    private static float addDirectly(long at, float v) {
         float old;
         do {
-            old = (float) ELEMENT.getVolatile(m, at);
-        } while (!ELEMENT.compareAndSet(m, at, old, old + v));
+            old = (float) ELEMENT.getVolatile(ADDRESSES, at);
+        } while (!ELEMENT.compareAndSet(ADDRESSES, at, old, old + v));
         return old;
     }
 

@@ -20,22 +20,23 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Reads one element. */
     public int get(long i) {
-        MemorySegment m = direct(i);
-        return m != null ? acquired(m.get(UNCHECKED, at(i))) : (int) Target.load(array, pe, stream, i);
+        long at = direct(i, Integer.BYTES);
+        return at >= 0 ? acquired(ADDRESSES.get(UNCHECKED, at)) : (int) Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, int v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Integer.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, v);
+        hold();
     }
 
     /** Reads an element atomically. */
     public int atomicGet(long i) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getVolatile(m, at(i))
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getVolatile(ADDRESSES, at))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.READ, 0, 0);
     }
 
@@ -46,16 +47,17 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Writes an element atomically. */
     public void atomicSet(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.setVolatile(m, at(i), v);
+        long at = directAtomic(i, Integer.BYTES);
+        if (at >= 0) ELEMENT.setVolatile(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.SWAP, v);
+        hold();
     }
 
     /** Stores {@code v} and returns the old value. */
     public int swap(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getAndSet(m, at(i), v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getAndSet(ADDRESSES, at, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.SWAP, v, 0);
     }
 
@@ -66,9 +68,9 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Stores {@code v} if the element is {@code expected}. Returns the old value either way. */
     public int compareSwap(long i, int expected, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.compareAndExchange(m, at(i), expected, v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.compareAndExchange(ADDRESSES, at, expected, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.COMPARE_SWAP, v, expected);
     }
 
@@ -79,16 +81,17 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Adds atomically. */
     public void add(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndAdd(m, at(i), v);
+        long at = directAtomic(i, Integer.BYTES);
+        if (at >= 0) ELEMENT.getAndAdd(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.ADD, v);
+        hold();
     }
 
     /** Adds atomically and returns the old value. */
     public int fetchAdd(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getAndAdd(m, at(i), v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getAndAdd(ADDRESSES, at, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.ADD, v, 0);
     }
 
@@ -99,16 +102,17 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Applies bitwise and atomically. */
     public void and(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseAnd(m, at(i), v);
+        long at = directAtomic(i, Integer.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseAnd(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.AND, v);
+        hold();
     }
 
     /** Applies bitwise and atomically and returns the old value. */
     public int fetchAnd(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getAndBitwiseAnd(m, at(i), v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getAndBitwiseAnd(ADDRESSES, at, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.AND, v, 0);
     }
 
@@ -119,16 +123,17 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Applies bitwise or atomically. */
     public void or(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseOr(m, at(i), v);
+        long at = directAtomic(i, Integer.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseOr(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.OR, v);
+        hold();
     }
 
     /** Applies bitwise or atomically and returns the old value. */
     public int fetchOr(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getAndBitwiseOr(m, at(i), v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getAndBitwiseOr(ADDRESSES, at, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.OR, v, 0);
     }
 
@@ -139,16 +144,17 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
 
     /** Applies bitwise exclusive or atomically. */
     public void xor(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseXor(m, at(i), v);
+        long at = directAtomic(i, Integer.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseXor(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.XOR, v);
+        hold();
     }
 
     /** Applies bitwise exclusive or atomically and returns the old value. */
     public int fetchXor(long i, int v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (int) ELEMENT.getAndBitwiseXor(m, at(i), v)
+        long at = directAtomic(i, Integer.BYTES);
+        return at >= 0
+                ? held((int) ELEMENT.getAndBitwiseXor(ADDRESSES, at, v))
                 : (int) Target.atomic(array, pe, stream, i, AtomicOp.XOR, v, 0);
     }
 
@@ -162,13 +168,15 @@ public final class RemoteInts extends RemoteNumbers<SymmetricInts, int[]> {
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static int acquired(int value) {
+    private int acquired(int value) {
         VarHandle.acquireFence();
+        hold();
         return value;
     }
 
-    private long at(long i) {
-        return array.offset + i * Integer.BYTES;
+    private int held(int value) {
+        hold();
+        return value;
     }
 
     private Pending<Integer> start(long i, AtomicOp op, long operand, long comparand) {

@@ -20,22 +20,23 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Reads one element. */
     public long get(long i) {
-        MemorySegment m = direct(i);
-        return m != null ? acquired(m.get(UNCHECKED, at(i))) : Target.load(array, pe, stream, i);
+        long at = direct(i, Long.BYTES);
+        return at >= 0 ? acquired(ADDRESSES.get(UNCHECKED, at)) : Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, long v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Long.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, v);
+        hold();
     }
 
     /** Reads an element atomically. */
     public long atomicGet(long i) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getVolatile(m, at(i))
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getVolatile(ADDRESSES, at))
                 : Target.atomic(array, pe, stream, i, AtomicOp.READ, 0, 0);
     }
 
@@ -46,16 +47,17 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Writes an element atomically. */
     public void atomicSet(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.setVolatile(m, at(i), v);
+        long at = directAtomic(i, Long.BYTES);
+        if (at >= 0) ELEMENT.setVolatile(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.SWAP, v);
+        hold();
     }
 
     /** Stores {@code v} and returns the old value. */
     public long swap(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getAndSet(m, at(i), v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getAndSet(ADDRESSES, at, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.SWAP, v, 0);
     }
 
@@ -66,9 +68,9 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Stores {@code v} if the element is {@code expected}. Returns the old value either way. */
     public long compareSwap(long i, long expected, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.compareAndExchange(m, at(i), expected, v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.compareAndExchange(ADDRESSES, at, expected, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.COMPARE_SWAP, v, expected);
     }
 
@@ -79,16 +81,17 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Adds atomically. */
     public void add(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndAdd(m, at(i), v);
+        long at = directAtomic(i, Long.BYTES);
+        if (at >= 0) ELEMENT.getAndAdd(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.ADD, v);
+        hold();
     }
 
     /** Adds atomically and returns the old value. */
     public long fetchAdd(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getAndAdd(m, at(i), v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getAndAdd(ADDRESSES, at, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.ADD, v, 0);
     }
 
@@ -99,16 +102,17 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Applies bitwise and atomically. */
     public void and(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseAnd(m, at(i), v);
+        long at = directAtomic(i, Long.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseAnd(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.AND, v);
+        hold();
     }
 
     /** Applies bitwise and atomically and returns the old value. */
     public long fetchAnd(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getAndBitwiseAnd(m, at(i), v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getAndBitwiseAnd(ADDRESSES, at, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.AND, v, 0);
     }
 
@@ -119,16 +123,17 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Applies bitwise or atomically. */
     public void or(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseOr(m, at(i), v);
+        long at = directAtomic(i, Long.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseOr(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.OR, v);
+        hold();
     }
 
     /** Applies bitwise or atomically and returns the old value. */
     public long fetchOr(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getAndBitwiseOr(m, at(i), v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getAndBitwiseOr(ADDRESSES, at, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.OR, v, 0);
     }
 
@@ -139,16 +144,17 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
 
     /** Applies bitwise exclusive or atomically. */
     public void xor(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        if (m != null) ELEMENT.getAndBitwiseXor(m, at(i), v);
+        long at = directAtomic(i, Long.BYTES);
+        if (at >= 0) ELEMENT.getAndBitwiseXor(ADDRESSES, at, v);
         else Target.post(array, pe, stream, i, AtomicOp.XOR, v);
+        hold();
     }
 
     /** Applies bitwise exclusive or atomically and returns the old value. */
     public long fetchXor(long i, long v) {
-        MemorySegment m = directAtomic(i);
-        return m != null
-                ? (long) ELEMENT.getAndBitwiseXor(m, at(i), v)
+        long at = directAtomic(i, Long.BYTES);
+        return at >= 0
+                ? held((long) ELEMENT.getAndBitwiseXor(ADDRESSES, at, v))
                 : Target.atomic(array, pe, stream, i, AtomicOp.XOR, v, 0);
     }
 
@@ -162,13 +168,15 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static long acquired(long value) {
+    private long acquired(long value) {
         VarHandle.acquireFence();
+        hold();
         return value;
     }
 
-    private long at(long i) {
-        return array.offset + i * Long.BYTES;
+    private long held(long value) {
+        hold();
+        return value;
     }
 
     private Pending<Long> start(long i, AtomicOp op, long operand, long comparand) {

@@ -75,8 +75,8 @@ public abstract sealed class RemoteNumbers<S extends SymmetricArray<S>, A> exten
     }
 
     /** As {@link #direct}, for the CPU's atomics. */
-    final @Nullable MemorySegment directAtomic(long i) {
-        return within(array.storage.mappedForAtomics, i);
+    final long directAtomic(long i, int width) {
+        return within(array.storage.addressesForAtomics, i, width);
     }
 
     private void combine(Op op, long i, MemorySegment values, @Nullable MemorySegment old) {

@@ -17,15 +17,16 @@ public final class RemoteShorts extends RemoteArray<SymmetricShorts, short[]> {
 
     /** Reads one element. */
     public short get(long i) {
-        MemorySegment m = direct(i);
-        return m != null ? acquired(m.get(UNCHECKED, at(i))) : (short) Target.load(array, pe, stream, i);
+        long at = direct(i, Short.BYTES);
+        return at >= 0 ? acquired(ADDRESSES.get(UNCHECKED, at)) : (short) Target.load(array, pe, stream, i);
     }
 
     /** Writes one element. */
     public void put(long i, short v) {
-        MemorySegment m = direct(i);
-        if (m != null) m.set(UNCHECKED, at(i), v);
+        long at = direct(i, Short.BYTES);
+        if (at >= 0) ADDRESSES.set(UNCHECKED, at, v);
         else Target.store(array, pe, stream, i, v);
+        hold();
     }
 
     @Override
@@ -33,12 +34,9 @@ public final class RemoteShorts extends RemoteArray<SymmetricShorts, short[]> {
         return MemorySegment.ofArray(javaArray);
     }
 
-    private static short acquired(short value) {
+    private short acquired(short value) {
         VarHandle.acquireFence();
+        hold();
         return value;
-    }
-
-    private long at(long i) {
-        return array.offset + i * Short.BYTES;
     }
 }

@@ -107,7 +107,7 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
 
     /** Freeing empties the table, so one comparison checks both the PE and the array's life. */
     final int checkedPe(int pe) {
-        if (Integer.compareUnsigned(pe, storage.mapped.length) >= 0) {
+        if (Integer.compareUnsigned(pe, storage.addresses.length) >= 0) {
             storage.requireLive();
             throw new IndexOutOfBoundsException("PE " + myPe() + ": " + this + " is on no PE " + pe + "; the job has "
                     + storage.memory().job().nPes());

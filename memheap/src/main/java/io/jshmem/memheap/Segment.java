@@ -1,5 +1,6 @@
 package io.jshmem.memheap;
 
+import io.jshmem.os.MappedRange;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.PeerLostException;
@@ -12,11 +13,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of the heap, or a window: the local memory, its registrations, and the cache of peers' keys. */
 public final class Segment {
+    /** In place of an address. It stays negative when an offset is added. */
+    public static final long NOWHERE = Long.MIN_VALUE;
+
     private final Region region;
     private final int slot;
     private final Job job;
@@ -25,6 +31,11 @@ public final class Segment {
     private final List<Registration> registrations = new ArrayList<>();
     private final AtomicReferenceArray<@Nullable PeerKey> peers;
     private final @Nullable MemorySegment[] mappings;
+    private final long[] addresses;
+
+    /** Never emptied, so that each address ever given out stays safe while this segment is reachable. */
+    private final Queue<MappedRange> ranges = new ConcurrentLinkedQueue<>();
+
     private final int grain;
     private volatile boolean closed;
     private volatile boolean mustStayMapped;
@@ -37,11 +48,19 @@ public final class Segment {
         this.keys = keys;
         peers = new AtomicReferenceArray<>(job.nPes());
         mappings = new MemorySegment[job.nPes()];
+        addresses = nowhere(job.nPes());
         long bits = Long.BYTES;
         for (MemorySegment part : region.parts()) {
             bits |= part.address() | part.byteSize();
         }
         grain = (int) Long.lowestOneBit(bits);
+    }
+
+    /** A table like {@link #addresses}, in which no PE has one. */
+    public static long[] nowhere(int pes) {
+        long[] table = new long[pes];
+        Arrays.fill(table, NOWHERE);
+        return table;
     }
 
     public Region region() {
@@ -60,6 +79,11 @@ public final class Segment {
     /** Each PE's memory, or null where it is not mapped or not yet fetched. The hot path reads this very array. */
     public @Nullable MemorySegment[] mappings() {
         return mappings;
+    }
+
+    /** Where each of {@link #mappings} starts, if it is a {@link MappedRange}; else {@link #NOWHERE}. */
+    public long[] addresses() {
+        return addresses;
     }
 
     /** The key to a PE's side, fetched on first use. Any thread may ask. */
@@ -101,6 +125,7 @@ public final class Segment {
     public void dropKeys() {
         closed = true;
         Arrays.fill(mappings, null);
+        Arrays.fill(addresses, NOWHERE);
         for (int pe = 0; pe < peers.length() && !mustStayMapped; pe++) {
             forget(pe);
         }
@@ -132,12 +157,25 @@ public final class Segment {
             fetched.close();
             return winner;
         }
-        mappings[pe] = fetched.memory();
+        noteMapping(pe, fetched.memory());
         if (closed) {
+            addresses[pe] = NOWHERE;
             forget(pe);
             requireOpen();
         }
         return fetched;
+    }
+
+    private void noteMapping(int pe, @Nullable MemorySegment memory) {
+        mappings[pe] = memory;
+        if (memory == null || isWindow() || memory.isReadOnly() || memory.byteSize() < region.byteSize()) {
+            return;
+        }
+        MappedRange range = MappedRange.behind(memory);
+        if (range != null) {
+            ranges.add(range);
+            addresses[pe] = memory.address();
+        }
     }
 
     /** A window's length differs by PE, so its key is always read. */

@@ -8,6 +8,7 @@ public final class Mappings {
     static final int MAP_PRIVATE = 2;
     static final int MAP_FIXED = 0x10;
     static final int MAP_ANONYMOUS = 0x20;
+    static final int MAP_NORESERVE = 0x4000;
     static final int MADV_POPULATE_WRITE = 23;
 
     private static final LibcFunction MMAP = LibcFunction.returningLong("mmap");
@@ -43,6 +44,11 @@ public final class Mappings {
         if (length > 0) {
             MUNMAP.call(address, length);
         }
+    }
+
+    /** Puts private pages, which cost nothing until they are touched, in the place of a mapping. */
+    static void blank(long address, long length) {
+        MMAP.call(address, length, PROT_READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
     }
 
     /** Faults in whole pages as writes would, but with an error for a SIGBUS. Before Linux 5.14 it is EINVAL. */

@@ -30,6 +30,7 @@ class MemoryConstantsTest {
                         entry("MAP_PRIVATE", Mappings.MAP_PRIVATE),
                         entry("MAP_FIXED", Mappings.MAP_FIXED),
                         entry("MAP_ANONYMOUS", Mappings.MAP_ANONYMOUS),
+                        entry("MAP_NORESERVE", Mappings.MAP_NORESERVE),
                         entry("MADV_POPULATE_WRITE", Mappings.MADV_POPULATE_WRITE),
                         entry("sysconf(_SC_PAGESIZE)", Mappings.PAGE_SIZE),
                         entry("PR_SET_PTRACER", CrossMemory.PR_SET_PTRACER),

@@ -40,6 +40,7 @@ public final class Memory implements AutoCloseable {
     private final WaitLoop waits;
     private final Health health;
     private final @Nullable MemorySegment[] nobodyMapped;
+    private final long[] noAddresses;
     private final LiveStorages live = new LiveStorages();
     private long lastId;
 
@@ -59,6 +60,7 @@ public final class Memory implements AutoCloseable {
         this.waits = waits;
         this.health = health;
         nobodyMapped = new MemorySegment[job.nPes()];
+        noAddresses = Segment.nowhere(job.nPes());
     }
 
     public Job job() {
@@ -84,6 +86,10 @@ public final class Memory implements AutoCloseable {
     @Nullable
     MemorySegment[] nobodyMapped() {
         return nobodyMapped;
+    }
+
+    long[] noAddresses() {
+        return noAddresses;
     }
 
     /** {@code method} tells an array from a lock of the same size. */

@@ -17,12 +17,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Storage {
     private static final @Nullable MemorySegment[] NO_PES = {};
+    private static final long[] NO_ADDRESSES = {};
 
     /** By PE, the whole segment where loads and stores may reach it, else null. Empty once freed. */
     public @Nullable MemorySegment[] mapped;
 
     /** As {@link #mapped}, for the CPU's atomics. */
     public @Nullable MemorySegment[] mappedForAtomics;
+
+    /** As {@link #mapped}, for single elements: see {@link Segment#addresses}. */
+    public long[] addresses;
+
+    /** As {@link #addresses}, for the CPU's atomics. */
+    public long[] addressesForAtomics;
 
     /** Whether it is live and in one piece. */
     public boolean plainReads;
@@ -49,7 +56,11 @@ public final class Storage {
         this(memory, id, block.segment(), block, byteSize, null);
         if (memory.streams().allowsShortcut()) {
             mapped = segment.mappings();
-            mappedForAtomics = memory.streams().routes().allowsCpuAtomics() ? mapped : mappedForAtomics;
+            addresses = segment.addresses();
+            if (memory.streams().routes().allowsCpuAtomics()) {
+                mappedForAtomics = mapped;
+                addressesForAtomics = addresses;
+            }
         }
     }
 
@@ -75,6 +86,8 @@ public final class Storage {
         locallyWritable = block != null || parts.stream().noneMatch(MemorySegment::isReadOnly);
         mapped = memory.nobodyMapped();
         mappedForAtomics = mapped;
+        addresses = memory.noAddresses();
+        addressesForAtomics = addresses;
         plainReads = parts.size() <= 1;
         plainWrites = plainReads && locallyWritable;
     }
@@ -144,6 +157,8 @@ public final class Storage {
         plainWrites = false;
         mapped = NO_PES;
         mappedForAtomics = NO_PES;
+        addresses = NO_ADDRESSES;
+        addressesForAtomics = NO_ADDRESSES;
         try {
             if (lentOut != null) {
                 lentOut.close();

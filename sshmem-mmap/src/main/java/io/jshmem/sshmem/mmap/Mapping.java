@@ -1,6 +1,7 @@
 package io.jshmem.sshmem.mmap;
 
 import io.jshmem.os.Errno;
+import io.jshmem.os.MappedRange;
 import io.jshmem.os.Mappings;
 import io.jshmem.spi.sshmem.Attachment;
 import io.jshmem.spi.sshmem.SharedSegment;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Mapping {
     private final SegmentKey key;
     private final long address;
+    private final MappedRange range;
     private final Users owner = new Users();
     private final Users neighbours = new Users();
 
@@ -28,6 +30,7 @@ final class Mapping {
             String hint = address == -Errno.ENOMEM ? "; check " + limits : "";
             throw file.exhausted("map", key.byteSize(), Errno.describe(address) + hint);
         }
+        range = MappedRange.adopt(address, key.fileLength());
     }
 
     Attachment forOwner() {
@@ -56,7 +59,7 @@ final class Mapping {
         }
         users.count--;
         if (owner.count + neighbours.count == 0) {
-            Mappings.unmap(address, key.fileLength());
+            range.release();
         }
     }
 

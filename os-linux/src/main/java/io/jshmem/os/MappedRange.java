@@ -1,0 +1,75 @@
+package io.jshmem.os;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A writable mapping whose addresses are safe to touch for as long as this object is reachable, even after its
+ * release. So code that holds it can use plain addresses, and spare the JDK's check of an arena on every access.
+ */
+public final class MappedRange {
+    /** By address. It keeps a range reachable until its release. */
+    private static final Map<Long, MappedRange> IN_USE = new ConcurrentHashMap<>();
+
+    private final long address;
+    private final long length;
+    private boolean released;
+
+    /** Unmaps the range once it is unreachable. Null until {@link #behind} gives the range out. */
+    private @Nullable MemorySegment lease;
+
+    private MappedRange(long address, long length) {
+        this.address = address;
+        this.length = length;
+    }
+
+    /** Takes over a mapping from {@link Mappings#mapAligned}. */
+    public static MappedRange adopt(long address, long length) {
+        MappedRange range = new MappedRange(address, length);
+        IN_USE.put(address, range);
+        return range;
+    }
+
+    /** The range that {@code memory} begins and lies in, if there is one. */
+    public static @Nullable MappedRange behind(MemorySegment memory) {
+        MappedRange range = memory.isNative() ? IN_USE.get(memory.address()) : null;
+        return range != null && range.leaseFor(memory) ? range : null;
+    }
+
+    /** Lets go of the file and its pages at once, and of the addresses when nobody can use them any more. */
+    public synchronized void release() {
+        if (released) {
+            return;
+        }
+        released = true;
+        IN_USE.remove(address);
+        if (lease == null) {
+            Mappings.unmap(address, length);
+        } else {
+            Mappings.blank(address, length);
+        }
+    }
+
+    private synchronized boolean leaseFor(MemorySegment memory) {
+        // The address of a dead segment may have gone to another mapping.
+        if (released || memory.byteSize() > length || !memory.scope().isAlive()) {
+            return false;
+        }
+        if (lease == null) {
+            lease = MemorySegment.ofAddress(address).reinterpret(length, Arena.ofAuto(), new Unmap());
+        }
+        return true;
+    }
+
+    /** Static, as a clean-up that held its range would never run. */
+    private static final class Unmap implements Consumer<MemorySegment> {
+        @Override
+        public void accept(MemorySegment range) {
+            Mappings.unmap(range.address(), range.byteSize());
+        }
+    }
+}
