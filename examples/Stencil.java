@@ -51,7 +51,8 @@ public record Stencil(int size, int sweeps) implements Program {
         for (int sweep = 0; sweep < sweeps; sweep++) {
             exchangeHalos(shmem, in, rows, sweep % 2 == 0 ? evenHalos : oddHalos);
             for (int r = fromRow; r < toRow; r++) {
-                addStar(out[r], in, RADIUS + r);
+                addHorizontal(out[r], in[RADIUS + r]);
+                addVertical(out[r], in[r], in[r + 1], in[r + 3], in[r + 4]);
             }
             for (int r = 0; r < rows; r++) {
                 increment(in[RADIUS + r]);
@@ -102,15 +103,13 @@ public record Stencil(int size, int sweeps) implements Program {
      * {@code out[c]} is column {@code c + 2}. The JIT must assume that the arrays may be one, so it vectorises a loop
      * only if no read lies behind the write, and only if the loop is short.
      */
-    private static void addStar(double[] out, double[][] in, int r) {
-        double[] row = in[r];
+    private static void addHorizontal(double[] out, double[] row) {
         for (int c = 0; c < out.length; c++) {
             out[c] += NEAR_WEIGHT * (row[c + 3] - row[c + 1]) + FAR_WEIGHT * (row[c + 4] - row[c]);
         }
-        double[] farUp = in[r - 2];
-        double[] up = in[r - 1];
-        double[] down = in[r + 1];
-        double[] farDown = in[r + 2];
+    }
+
+    private static void addVertical(double[] out, double[] farUp, double[] up, double[] down, double[] farDown) {
         for (int c = 0; c < out.length; c++) {
             out[c] += NEAR_WEIGHT * (down[c + 2] - up[c + 2]) + FAR_WEIGHT * (farDown[c + 2] - farUp[c + 2]);
         }
