@@ -11,8 +11,10 @@ import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
+import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 
 /** The collectives that move data. A case with "large" in its name is too dear for a job of very many PEs. */
 public final class CollectiveCases {
@@ -35,6 +37,27 @@ public final class CollectiveCases {
             broadcast(buffers, 1500, 0);
             broadcast(buffers, LARGE, buffers.team().nPes() - 1);
         });
+    }
+
+    /** Long enough for the members of one node to share the work, with a last share that is short. */
+    static void largeBroadcastsInShares(Shmem shmem) {
+        int length = shmem.nPes() * (1 << 15) + 37;
+        SymmetricLongs source = shmem.allocateLongs(length + 2);
+        SymmetricLongs dest = shmem.allocateLongs(length + 2);
+        for (int root : new int[] {0, shmem.nPes() - 1}) {
+            for (SymmetricLongs into : List.of(dest, source)) {
+                long[] own = numbered(shmem.myPe(), length + 2);
+                source.copyFrom(0, own);
+                dest.fill(UNTOUCHED);
+                long[] expected = into.toArray();
+                System.arraycopy(numbered(root, length + 2), 1, expected, 1, length);
+                shmem.world().broadcast(into.slice(1, length), source.slice(1, length), root);
+                assertArrayEquals(expected, into.toArray());
+                assertArrayEquals(into.equals(source) ? expected : own, source.toArray());
+            }
+        }
+        source.free();
+        dest.free();
     }
 
     static void scalarBroadcasts(Shmem shmem) {
@@ -124,6 +147,10 @@ public final class CollectiveCases {
             source.free();
             dest.free();
         }
+    }
+
+    private static long[] numbered(int pe, int length) {
+        return LongStream.range(0, length).map(i -> i << 16 | pe).toArray();
     }
 
     static void broadcast(CollectiveBuffers buffers, int length, int root) {

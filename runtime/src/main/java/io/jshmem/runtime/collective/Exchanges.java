@@ -1,5 +1,6 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.memheap.Sizes;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
@@ -9,11 +10,16 @@ import io.jshmem.spi.spml.Channel;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The collectives that only move data. Each member pulls into its own dest, so that is untouched until it has entered.
- * The caller has entered the team and checked the arguments.
+ * The collectives that only move data. A dest is written only after the agreement, so it is untouched until its owner has
+ * entered. The caller has entered the team and checked the arguments.
  */
 public final class Exchanges {
     private static final int STRIDED_BATCH = 4096;
+
+    /** A smaller share would stay in its carrier's cache, where the owner reads it slowly. */
+    private static final long SHARED_FROM_BYTES = 256 << 10;
+
+    private static final long SHARED_BLOCK_BYTES = 16 << 10;
 
     private final TeamState team;
     private final Mover mover;
@@ -39,6 +45,11 @@ public final class Exchanges {
             return;
         }
         team.agree(signature);
+        if (isWorthSharing(dest, src)) {
+            broadcastMyShare(dest, src, root);
+            mover.finishStep();
+            return;
+        }
         if (mover.isAtTop() && !(me == root && dest.startsWith(src))) {
             mover.pull(dest, 0, root, src, 0, src.byteSize());
         }
@@ -136,6 +147,32 @@ public final class Exchanges {
         team.agree(signature, count, (_, a, b) -> a | b);
         for (int i = 0; i < count; i++) {
             dest.store(i * width, payload[i]);
+        }
+    }
+
+    /** The same on every member. */
+    private boolean isWorthSharing(Span dest, Span src) {
+        return team.topology().isOneGroup()
+                && src.byteSize() / size >= SHARED_FROM_BYTES
+                && !dest.storage().segment().isWindow()
+                && !src.storage().segment().isWindow();
+    }
+
+    /** Carries our share to all members, so that the source is read only once and the root works too. */
+    private void broadcastMyShare(Span dest, Span src, int root) {
+        long share = Sizes.roundUp(Math.ceilDiv(src.byteSize(), size), Sizes.PAGE);
+        long end = Math.min(src.byteSize(), (me + 1) * share);
+        boolean inPlace = dest.startsWith(src);
+        for (long at = me * share; at < end; at += SHARED_BLOCK_BYTES) {
+            MemorySegment block = dest.local().asSlice(at, Math.min(SHARED_BLOCK_BYTES, end - at));
+            if (!(inPlace && me == root)) {
+                mover.read(root, src, at, block);
+            }
+            for (int turn = 0; turn < size - 1; turn++) {
+                if (!(inPlace && staggered(turn) == root)) {
+                    mover.write(staggered(turn), dest, at, block);
+                }
+            }
         }
     }
 

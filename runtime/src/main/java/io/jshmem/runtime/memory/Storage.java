@@ -50,7 +50,7 @@ public final class Storage {
     private final boolean locallyWritable;
     private final @Nullable ArenaPin pin;
     private @Nullable Arena lentOut;
-    private volatile boolean live = true;
+    private volatile boolean ended;
 
     Storage(Memory memory, long id, SymmetricHeap.Block block, long byteSize) {
         this(memory, id, block.segment(), block, byteSize, null);
@@ -123,7 +123,7 @@ public final class Storage {
     }
 
     public void requireLive() {
-        if (!live) {
+        if (ended) {
             memory.health().requireRunning();
             throw new IllegalStateException("PE " + memory.job().myPe() + ": "
                     + (segment.isWindow()
@@ -152,7 +152,7 @@ public final class Storage {
 
     /** Ends the handle, with its slices, views and lent segments. */
     synchronized void end() {
-        live = false;
+        ended = true;
         plainReads = false;
         plainWrites = false;
         mapped = NO_PES;

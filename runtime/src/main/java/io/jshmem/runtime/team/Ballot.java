@@ -72,6 +72,21 @@ public final class Ballot {
         memory.set(JAVA_LONG, CHECKSUM, checksum(memory, 0));
     }
 
+    /** Combines the ballots in {@code slots} in order, with ours standing in for the one at {@code ourSlot}. */
+    void count(MemorySegment[] slots, long at, int ourSlot) {
+        for (int slot = 0; slot < slots.length; slot++) {
+            agreed &= slot == ourSlot || slots[slot].get(JAVA_LONG, at + SIGNATURE) == expected;
+        }
+        for (int word = 0; word < words; word++) {
+            long ours = payload[word];
+            long sum = ourSlot == 0 ? ours : wordOf(slots[0], at, word);
+            for (int slot = 1; slot < slots.length; slot++) {
+                sum = combiner.combine(word, sum, slot == ourSlot ? ours : wordOf(slots[slot], at, word));
+            }
+            payload[word] = sum;
+        }
+    }
+
     /** Takes another's ballot in place of ours. */
     void adopt(MemorySegment memory, long at) {
         agreed &= memory.get(JAVA_LONG, at + SIGNATURE) == expected;

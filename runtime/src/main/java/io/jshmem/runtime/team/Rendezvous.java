@@ -15,6 +15,7 @@ import io.jshmem.runtime.wait.WaitLoop;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
@@ -36,6 +37,9 @@ final class Rendezvous {
     /** The slots that we read: our group's, or only our leader's. */
     private final MemorySegment[] slots;
 
+    /** Which of them is ours, if any. We never read it: a peer's read may take the cache line away from us. */
+    private final int ourSlot;
+
     private final Bell arrival;
     private final Bell release;
     private final MemorySegment outgoing = MemorySegment.ofArray(new long[(int) RECORD_BYTES / Long.BYTES]);
@@ -53,6 +57,7 @@ final class Rendezvous {
         for (int i = 0; i < slots.length; i++) {
             slots[i] = group.length == 1 ? own : scratch.mapped(group[i]);
         }
+        ourSlot = everyoneReadsAll || topology.leads() ? Arrays.binarySearch(group, scratch.myRank()) : -1;
         arrival = new Bell(slots[0], ARRIVAL_BELL);
         release = new Bell(slots[0], RELEASE_BELL);
     }
@@ -103,15 +108,14 @@ final class Rendezvous {
     private void gather(Ballot ballot, long at, Bell bell) {
         int arrived = arrivedFrom(0, at);
         for (int looks = waits.looksBeforeWaiting(); arrived < slots.length && looks > 0; looks--) {
+            // Each look in flight can take the line from a peer that is about to write it.
+            Thread.onSpinWait();
             arrived = arrivedFrom(arrived, at);
         }
         if (arrived < slots.length) {
             waits.await(new Arrivals(at, bell));
         }
-        ballot.adopt(slots[0], at);
-        for (int i = 1; i < slots.length; i++) {
-            ballot.add(slots[i], at, false);
-        }
+        ballot.count(slots, at, ourSlot);
     }
 
     /** Leaders beyond the largest power of two hand their ballot to a partner first, and get the result from it. */
@@ -138,7 +142,7 @@ final class Rendezvous {
 
     /** The first slot, from {@code next} on, whose ballot is not there yet. */
     private int arrivedFrom(int next, long at) {
-        while (next < slots.length && Ballot.isThere(slots[next], at, round)) {
+        while (next < slots.length && (next == ourSlot || Ballot.isThere(slots[next], at, round))) {
             next++;
         }
         return next;

@@ -31,6 +31,10 @@ final class Scratch {
         return own;
     }
 
+    int myRank() {
+        return members.myRank();
+    }
+
     long table() {
         return pool.table();
     }

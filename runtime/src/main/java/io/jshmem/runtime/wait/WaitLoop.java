@@ -18,6 +18,7 @@ public final class WaitLoop implements Waiter {
     public static final long FOR_EVER = Long.MAX_VALUE;
 
     private static final int LOOKS_PER_SPIN = 256;
+    private static final int PAUSED_LOOKS = 16;
     private static final long SPIN_NANOS = 3_000;
 
     /** A round trip over TCP, for a thread that waits for a transport or serves one. */
@@ -50,9 +51,9 @@ public final class WaitLoop implements Waiter {
         transports = inUse.toArray(new Transport[0]);
     }
 
-    /** How often a caller in a hurry may look for itself before it calls {@link #await}. */
+    /** How often a caller in a hurry may pause and look for itself before it calls {@link #await}. */
     public int looksBeforeWaiting() {
-        return profile == null && crowding.allowsSpinning() ? LOOKS_PER_SPIN : 0;
+        return profile == null && crowding.allowsSpinning() ? PAUSED_LOOKS : 0;
     }
 
     /** Waits, ignoring an interrupt and keeping its status. */
