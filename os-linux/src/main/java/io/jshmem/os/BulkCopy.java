@@ -3,10 +3,12 @@ package io.jshmem.os;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * {@link MemorySegment#copy}, by the quicker of two routines. For sizes that live in the second-level cache the JVM's
@@ -15,6 +17,10 @@ import java.lang.invoke.MethodHandle;
 public final class BulkCopy {
     private static final long LIBC_FROM = 48 << 10;
     private static final long LIBC_UP_TO = 2 << 20;
+    private static final long RETRY_NANOS = 100_000;
+
+    /** A copy takes under a millisecond, but its thread may have to wait for a core. */
+    private static final long LONGEST_HOLD_NANOS = 5_000_000_000L;
 
     private BulkCopy() {}
 
@@ -30,6 +36,22 @@ public final class BulkCopy {
             throw e;
         } catch (Throwable e) {
             throw new AssertionError("a downcall throws no checked exception", e);
+        }
+    }
+
+    /** Closes a shared arena once no copy holds it. It still throws if other native code holds it for seconds. */
+    public static void closeAfterCopies(Arena arena) {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                arena.close();
+                return;
+            } catch (IllegalStateException held) {
+                if (!arena.scope().isAlive() || System.nanoTime() - start > LONGEST_HOLD_NANOS) {
+                    throw held;
+                }
+                LockSupport.parkNanos(RETRY_NANOS);
+            }
         }
     }
 

@@ -223,7 +223,7 @@ class JobTest {
 
     @Test
     void initAndShutdownJoinTheLaunchersJobEvenWhileAThreadRaces() {
-        Command.Result result = Jshmem.run(2, RacingWithShutdown.class).with(0).run();
+        Command.Result result = Jshmem.run(2, RacingWithShutdown.class).with(5).run();
         assertThat(result.succeeded().out().lines()).containsExactlyInAnyOrder("0 of 2", "1 of 2");
     }
 
@@ -258,7 +258,10 @@ class JobTest {
             for (String round : args) {
                 Shmem shmem = Shmem.init();
                 Ring ring = Ring.of(shmem);
-                RaceCases.race(shmem.allocateLongs(1 << 19), ring.next(), Integer.parseInt(round), shmem::shutdown);
+                int number = Integer.parseInt(round);
+                // The shorter arrays are copied by libc, the longer by the JVM.
+                int length = number < 5 ? 1 << 19 : 1 << 18;
+                RaceCases.race(shmem.allocateLongs(length), ring.next(), number, shmem::shutdown);
                 System.out.println(ring.me() + " of " + ring.size());
             }
         }

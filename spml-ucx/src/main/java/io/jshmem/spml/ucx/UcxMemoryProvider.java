@@ -1,5 +1,6 @@
 package io.jshmem.spml.ucx;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.os.PhysicalMemory;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.sshmem.MemoryProvider;
@@ -44,7 +45,7 @@ final class UcxMemoryProvider implements MemoryProvider {
         @Override
         public synchronized void close() {
             if (arena.scope().isAlive()) {
-                arena.close();
+                BulkCopy.closeAfterCopies(arena);
             }
         }
     }

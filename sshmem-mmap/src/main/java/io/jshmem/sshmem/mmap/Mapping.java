@@ -1,5 +1,6 @@
 package io.jshmem.sshmem.mmap;
 
+import io.jshmem.os.BulkCopy;
 import io.jshmem.os.Errno;
 import io.jshmem.os.MappedRange;
 import io.jshmem.os.Mappings;
@@ -54,7 +55,7 @@ final class Mapping {
     private synchronized void leave(Users users) {
         if (users.count == 1 && users.arena != null) {
             // If native code still holds the memory this throws, and the mapping stays.
-            users.arena.close();
+            BulkCopy.closeAfterCopies(users.arena);
             users.arena = null;
         }
         users.count--;

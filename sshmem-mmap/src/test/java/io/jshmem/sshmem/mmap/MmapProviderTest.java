@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.mca.Mca;
+import io.jshmem.os.BulkCopy;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.NoMemoryException;
@@ -15,12 +16,14 @@ import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import io.jshmem.testing.Needs;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +61,32 @@ class MmapProviderTest {
     private static Attachment attachByPath(SegmentKey key) {
         try (BackingFile file = BackingFile.open(key)) {
             return new Mapping(file).forNeighbour();
+        }
+    }
+
+    @Test
+    void closingWaitsForACopyThatIsUnderWay() throws Exception {
+        try (MmapProvider provider = provider("memfd", directory)) {
+            SharedSegment segment = provider.create(2 * MIB);
+            SegmentKey key = keyOf(segment);
+            MemorySegment memory = segment.memory();
+            CountDownLatch copying = new CountDownLatch(10);
+            Thread copier = Thread.ofPlatform().start(() -> {
+                try {
+                    for (int i = 0; i < 1000; i++) {
+                        BulkCopy.copy(memory, 0, memory, MIB, MIB);
+                        copying.countDown();
+                    }
+                } catch (IllegalStateException closed) {
+                    // The close came between two copies.
+                }
+            });
+            copying.await();
+            // The copier was between two copies when it woke us.
+            Thread.sleep(2);
+            segment.close();
+            assertThat(mappingsOf(key)).isZero();
+            copier.join();
         }
     }
 
