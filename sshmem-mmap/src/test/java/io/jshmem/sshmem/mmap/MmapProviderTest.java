@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,7 +65,7 @@ class MmapProviderTest {
         }
     }
 
-    @Test
+    @RepeatedTest(6)
     void closingWaitsForACopyThatIsUnderWay() throws Exception {
         try (MmapProvider provider = provider("memfd", directory)) {
             SharedSegment segment = provider.create(2 * MIB);
