@@ -213,6 +213,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
     }
 
     /** Keeps the array reachable up to here, and through it the addresses that {@link #direct} gave. */
+    @SuppressWarnings("ReachabilityFenceUsage") // Nothing between the access and this call can throw.
     final void hold() {
         Reference.reachabilityFence(array);
     }

@@ -44,9 +44,12 @@ class MappedRangeTest {
         MappedRange held = MappedRange.behind(memory);
         memory.set(JAVA_LONG, 0, 1);
         held.release();
-        System.gc();
-        memory.set(JAVA_LONG, 0, 2);
-        Reference.reachabilityFence(held);
+        try {
+            System.gc();
+            memory.set(JAVA_LONG, 0, 2);
+        } finally {
+            Reference.reachabilityFence(held);
+        }
 
         MemorySegment file = mapTheFile();
         assertThat(file.get(JAVA_LONG, 0)).isEqualTo(1);
