@@ -51,8 +51,9 @@ public record Stencil(int size, int sweeps) implements Program {
         for (int sweep = 0; sweep < sweeps; sweep++) {
             exchangeHalos(shmem, in, rows, sweep % 2 == 0 ? evenHalos : oddHalos);
             for (int r = fromRow; r < toRow; r++) {
-                addHorizontal(out[r], in[RADIUS + r]);
-                addVertical(out[r], in[r], in[r + 1], in[r + 3], in[r + 4]);
+                int centre = RADIUS + r;
+                addHorizontal(out[r], in[centre]);
+                addVertical(out[r], in[centre - 2], in[centre - 1], in[centre + 1], in[centre + 2]);
             }
             for (int r = 0; r < rows; r++) {
                 increment(in[RADIUS + r]);

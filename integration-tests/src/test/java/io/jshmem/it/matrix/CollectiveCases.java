@@ -14,7 +14,6 @@ import io.jshmem.Team;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.LongStream;
 
 /** The collectives that move data. A case with "large" in its name is too dear for a job of very many PEs. */
 public final class CollectiveCases {
@@ -46,11 +45,11 @@ public final class CollectiveCases {
         SymmetricLongs dest = shmem.allocateLongs(length + 2);
         for (int root : new int[] {0, shmem.nPes() - 1}) {
             for (SymmetricLongs into : List.of(dest, source)) {
-                long[] own = numbered(shmem.myPe(), length + 2);
+                long[] own = Element.LONGS.pattern(shmem.myPe(), 0, length + 2);
                 source.copyFrom(0, own);
                 dest.fill(UNTOUCHED);
                 long[] expected = into.toArray();
-                System.arraycopy(numbered(root, length + 2), 1, expected, 1, length);
+                System.arraycopy(Element.LONGS.pattern(root, 0, length + 2), 1, expected, 1, length);
                 shmem.world().broadcast(into.slice(1, length), source.slice(1, length), root);
                 assertArrayEquals(expected, into.toArray());
                 assertArrayEquals(into.equals(source) ? expected : own, source.toArray());
@@ -147,10 +146,6 @@ public final class CollectiveCases {
             source.free();
             dest.free();
         }
-    }
-
-    private static long[] numbered(int pe, int length) {
-        return LongStream.range(0, length).map(i -> i << 16 | pe).toArray();
     }
 
     static void broadcast(CollectiveBuffers buffers, int length, int root) {

@@ -221,9 +221,11 @@ class JobTest {
         assertThat(result.out()).isEmpty();
     }
 
-    @Test
-    void initAndShutdownJoinTheLaunchersJobEvenWhileAThreadRaces() {
-        Command.Result result = Jshmem.run(2, RacingWithShutdown.class).with(5).run();
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5})
+    void initAndShutdownJoinTheLaunchersJobEvenWhileAThreadRaces(int round) {
+        Command.Result result =
+                Jshmem.run(2, RacingWithShutdown.class).with(round).run();
         assertThat(result.succeeded().out().lines()).containsExactlyInAnyOrder("0 of 2", "1 of 2");
     }
 
