@@ -13,7 +13,12 @@ public interface Transport extends ComponentModule {
     /** Whether it can serve {@code pe}, which may be this PE. Asked for every PE, so it must not communicate. */
     boolean reaches(int pe);
 
-    /** Opens a region to peers. A failure releases what was taken. */
+    /**
+     * Opens a region to peers. A failure releases what was taken.
+     *
+     * @throws io.jshmem.spi.UnregistrableException if the runtime is to serve this window through the {@link
+     *     #messenger()} instead
+     */
     Registration register(Region region);
 
     /** Reads the key that {@code pe} packed, which may be our own. Cut bytes are a {@code ComponentException}. */
@@ -29,6 +34,16 @@ public interface Transport extends ComponentModule {
 
     /** Whether its atomics and the CPU's exclude each other on one word. If not, it carries all atomics of the job. */
     boolean coherentWithCpu();
+
+    /** The same messenger at every call, if it has one. Without one the runtime sends its parcels by put and get. */
+    default Optional<Messenger> messenger() {
+        return Optional.empty();
+    }
+
+    /** Whether it wakes this PE's waiters when a peer's write lands. If not, they poll longer and nap briefly. */
+    default boolean seesArrivals() {
+        return true;
+    }
 
     /** This PE is leaving, perhaps alone: serve peers no more. Called before its regions are released. */
     default void stopServing() {}
