@@ -10,6 +10,7 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.spml.Transport;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -29,6 +32,7 @@ final class Pe<M extends ComponentModule> {
     private final Mca mca;
     private final PollingWaiter waiter;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+    private final Queue<ByteBuffer> parcels = new LinkedBlockingQueue<>();
     private Node node = Node.BARE;
     private @Nullable Wiring wiring;
     private @Nullable M module;
@@ -59,6 +63,7 @@ final class Pe<M extends ComponentModule> {
         module = opened;
         Objects.requireNonNull(opened.counters(), "counters() returned null");
         if (opened instanceof Transport transport) {
+            transport.messenger().ifPresent(way -> way.listen(parcel -> parcels.add(Parcels.contentsOf(parcel))));
             waiter.drive(transport::progress);
         }
     }
@@ -107,6 +112,11 @@ final class Pe<M extends ComponentModule> {
         return node;
     }
 
+    /** What the transport's messenger has delivered. */
+    Queue<ByteBuffer> parcels() {
+        return parcels;
+    }
+
     long newRegionId() {
         return regions++;
     }
@@ -121,7 +131,11 @@ final class Pe<M extends ComponentModule> {
 
     /** A barrier that makes no call into the component. */
     void idleBarrier() {
-        var _ = meeting.gather(rounds++, number(), true, done -> waiter.idleUntil(done, "the other PEs"));
+        var _ = idleGather(true);
+    }
+
+    <T> List<T> idleGather(T value) {
+        return meeting.gather(rounds++, number(), value, done -> waiter.idleUntil(done, "the other PEs"));
     }
 
     /** Starts a thread whose failure is this PE's. */

@@ -74,7 +74,19 @@ public abstract class SpmlSuite extends ComponentSuite {
             new Check<>(
                     "SPML-15",
                     "A key that is mapped shows the whole region.",
-                    pe -> onEach(pe, Shape.READABLE, Transfers::mapped)));
+                    pe -> onEach(pe, Shape.READABLE, Transfers::mapped)),
+            new Check<>(
+                    "SPML-16",
+                    "A messenger copies a parcel of any size up to its limit, and delivers it once and whole.",
+                    Parcels.check(Parcels::sizes)),
+            new Check<>(
+                    "SPML-17",
+                    "Threads may flood a messenger at once, and every parcel that it accepts arrives.",
+                    Parcels.check(Parcels::flood)),
+            new Check<>(
+                    "SPML-18",
+                    "An idle messenger accepts parcels, and they arrive though no call follows on either PE.",
+                    Parcels.check(Parcels::unattended)));
 
     /** For a test class. */
     protected SpmlSuite() {}

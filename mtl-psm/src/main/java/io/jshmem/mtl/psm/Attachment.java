@@ -56,6 +56,13 @@ final class Attachment {
         return number;
     }
 
+    /** Has the progress thread look at once. */
+    static synchronized void rouse() {
+        if (thread != null) {
+            thread.rouse();
+        }
+    }
+
     /** To be called once all {@code pes} of the job have attached, here or elsewhere. */
     void jobHasStarted(int pes) {
         synchronized (Attachment.class) {

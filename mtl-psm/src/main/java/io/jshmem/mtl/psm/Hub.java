@@ -1,15 +1,21 @@
 package io.jshmem.mtl.psm;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import io.jshmem.spi.ComponentException;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +34,11 @@ final class Hub implements Endpoint.Receiver {
     private final Endpoint endpoint;
     private final MatchedQueue matched;
     private final Map<Integer, Station> stations = new ConcurrentHashMap<>();
-    private final Map<Long, Link> linksById = new HashMap<>();
+    private final Map<Long, Link> linksById = new ConcurrentHashMap<>();
     private final Map<Long, Link> linksByAddress = new HashMap<>();
     private final List<Station> toWake = new ArrayList<>();
+    private final Queue<Runnable> toConnect = new ConcurrentLinkedQueue<>();
+    private final Queue<BooleanSupplier> retries = new ConcurrentLinkedQueue<>();
     private final Frame outgoing;
 
     /** One for each depth: while a reply waits for room in shared memory, a request may come in from the card. */
@@ -92,15 +100,20 @@ final class Hub implements Endpoint.Receiver {
     /** Does what is due, unless another thread is at it. Needs no lock. */
     boolean progress(boolean byWaiter) {
         requireWorking();
-        if (!lock.tryLock()) {
+        if ((byWaiter && hasToConnect()) || !lock.tryLock()) {
             return false;
         }
         try {
             requireWorking();
             waiterIsPolling = byWaiter;
             waiterPolls += byWaiter ? 1 : 0;
-            boolean arrived = poll();
-            return matched.advance() || arrived;
+            boolean worked = poll();
+            if (!byWaiter && hasToConnect()) {
+                toConnect.remove().run();
+                worked = true;
+            }
+            worked |= !retries.isEmpty() && retries.removeIf(BooleanSupplier::getAsBoolean);
+            return matched.advance() || worked;
         } catch (ComponentException e) {
             broke(e);
             throw e;
@@ -151,20 +164,44 @@ final class Hub implements Endpoint.Receiver {
         }
     }
 
-    /** The link to an endpoint, ours too, or null if it has not answered within about {@code nanos}. */
-    @Nullable
-    Link connect(long id, long nanos) {
+    /** The link to an endpoint, ours too. A new one opens in the progress thread. Needs no lock. */
+    Link linkTo(long id, Duration timeout) {
         requireWorking();
-        Link link = linksById.get(id);
-        if (link == null) {
-            OptionalLong address = endpoint.connect(id, nanos);
+        return linksById.computeIfAbsent(id, _ -> {
+            Link link = new Link(id);
+            toConnect.add(() -> connect(link, timeout));
+            return link;
+        });
+    }
+
+    /**
+     * Asks once, with the whole time-out: on a card, a second call for the same endpoint trips an assertion. Nothing
+     * interrupts the library meanwhile, which is why no thread of the program does this.
+     */
+    private void connect(Link link, Duration timeout) {
+        try {
+            OptionalLong address = endpoint.connect(link.endpointId(), Math.max(1, NANOSECONDS.convert(timeout)));
             if (address.isPresent()) {
-                link = new Link(address.getAsLong());
-                linksById.put(id, link);
-                linksByAddress.put(link.address(), link);
+                linksByAddress.put(address.getAsLong(), link);
+                link.opened(address.getAsLong());
+            } else {
+                link.failed("it accepted no PSM2 connection within " + timeout.toMillis()
+                        + " ms; check the fabric, or raise spml.psm.connect-timeout");
             }
+        } catch (ComponentException e) {
+            link.failed("it cannot be reached: " + e.getMessage());
         }
-        return link;
+        stations.values().forEach(this::wakeLater);
+    }
+
+    /** Has every turn of progress run {@code attempt}, under the lock, until it says true. Needs no lock. */
+    void retryUntilDone(BooleanSupplier attempt) {
+        retries.add(attempt);
+    }
+
+    /** Whether the progress thread has a link to open. Needs no lock. */
+    boolean hasToConnect() {
+        return !toConnect.isEmpty();
     }
 
     /** Where the next request is put together. */
@@ -246,6 +283,10 @@ final class Hub implements Endpoint.Receiver {
             return Status.GONE;
         }
         answer.start(Request.answer(Kind.REPLY, Status.OK, 0));
+        if (request.operation().kind() == Kind.PARCEL) {
+            acceptParcel(station, token, request, payload);
+            return Status.OK;
+        }
         try {
             if (request.operation().kind().isLong()) {
                 matched.serveLater(new PieceService(
@@ -261,6 +302,15 @@ final class Hub implements Endpoint.Receiver {
         } catch (RuntimeException | InternalError e) {
             return station.refuse(e, Kind.REPLY, 0, answer);
         }
+    }
+
+    private void acceptParcel(Station station, long token, Request request, MemorySegment payload) {
+        if (request.length() == request.operation().byteSize()) {
+            station.parcels().acceptWhole(payload);
+        } else {
+            station.parcels().acceptPart(token == 0 ? 0 : endpoint.sourceOf(token), request, payload);
+        }
+        wakeLater(station);
     }
 
     private Frame answerAt(int level) {

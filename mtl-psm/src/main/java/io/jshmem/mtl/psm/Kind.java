@@ -14,6 +14,8 @@ enum Kind {
     LONG_WRITE(Rights.WRITE),
     /** Asks the target to send a piece through the matched queue. */
     LONG_READ(Rights.READ),
+    /** A messenger's parcel, or a part of one. */
+    PARCEL(Rights.NONE),
     /** Answers any of the above. */
     REPLY(Rights.NONE),
     /** The target has finished with a piece. */

@@ -10,19 +10,53 @@ import org.jspecify.annotations.Nullable;
  * flight are a queue, and one count says how far they are complete.
  *
  * <p>The queue is short because PSM2 spins, beyond rescue, on a dead peer whose queue is full. Over shared memory that
- * takes 256 messages. Callers hold the hub's lock, but for {@link #hasAnswered}.
+ * takes 256 messages. Callers hold the hub's lock, but to ask whether it is open, has failed or has answered.
  */
 final class Link {
     /** A power of two. */
-    private static final int WINDOW = 32;
+    static final int WINDOW = 32;
 
-    private final long address;
+    private final long endpointId;
     private final @Nullable Listener[] inFlight = new Listener[WINDOW];
     private long sent;
     private final AtomicLong answered = new AtomicLong();
 
-    Link(long address) {
-        this.address = address;
+    private long address;
+    private volatile boolean open;
+    private volatile @Nullable String failure;
+
+    Link(long endpointId) {
+        this.endpointId = endpointId;
+    }
+
+    /** For a PE's requests to itself, which need no message. */
+    static Link toSelf() {
+        Link link = new Link(0);
+        link.opened(0);
+        return link;
+    }
+
+    long endpointId() {
+        return endpointId;
+    }
+
+    void opened(long peerAddress) {
+        address = peerAddress;
+        open = true;
+    }
+
+    /** It will never open. The reason completes "PE 3 failed: ...". */
+    void failed(String reason) {
+        failure = reason;
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    @Nullable
+    String failure() {
+        return failure;
     }
 
     long address() {
@@ -30,7 +64,11 @@ final class Link {
     }
 
     boolean hasRoom() {
-        return repliesDue() < WINDOW;
+        return hasRoomFor(1);
+    }
+
+    boolean hasRoomFor(int requests) {
+        return open && repliesDue() + requests <= WINDOW;
     }
 
     long repliesDue() {

@@ -9,19 +9,15 @@ import io.jshmem.spi.Waiter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** The PEs of the job, each connected on first use. Any thread may ask. */
 final class Peers {
     /** Stands for the layout of the address and of all messages. */
-    private static final char FORMAT = 'P';
+    private static final char FORMAT = 'Q';
 
     private static final int ADDRESS_BYTES = Long.BYTES + 2 * Integer.BYTES;
-
-    /** PSM2 cannot be interrupted while it connects, so we ask for a little at a time and look at the job in between. */
-    private static final long ATTEMPT_NANOS = 1_000_000_000;
 
     private final Attachment attachment;
     private final Hub hub;
@@ -51,10 +47,25 @@ final class Peers {
         addresses = published;
     }
 
+    /** Waits until the link is open. */
     Peer get(int pe) {
+        Peer peer = lookUp(pe);
+        Link link = peer.link();
+        if (!link.isOpen()) {
+            waiter.until(() -> link.isOpen() || link.failure() != null, "a PSM2 connection to PE " + pe);
+            String failure = link.failure();
+            if (failure != null) {
+                throw new PeerLostException(pe, failure);
+            }
+        }
+        return peer;
+    }
+
+    /** The link may have yet to open. */
+    Peer lookUp(int pe) {
         Peer peer = known.get(pe);
         if (peer == null) {
-            Peer found = pe == job.myPe() ? new Peer(pe, new Link(0), attachment.number(), true, "PSM2") : find(pe);
+            Peer found = pe == job.myPe() ? new Peer(pe, Link.toSelf(), attachment.number(), true, "PSM2") : find(pe);
             peer = Objects.requireNonNullElse(known.compareAndExchange(pe, null, found), found);
         }
         return peer;
@@ -73,39 +84,8 @@ final class Peers {
             throw new ComponentException("a PSM2 message holds " + payloadBytes + " bytes at PE " + pe + " and "
                     + hub.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
         }
-        return new Peer(pe, connect(pe, id), station, false, "an answer from PE " + pe + " over PSM2");
-    }
-
-    private Link connect(int pe, long id) {
-        long start = System.nanoTime();
-        AtomicReference<@Nullable Link> link = new AtomicReference<>();
-        waiter.until(
-                () -> {
-                    if (link.get() == null && hub.tryLock()) {
-                        link.set(attemptAndUnlock(pe, id, start));
-                    }
-                    return link.get() != null;
-                },
-                "a PSM2 connection to PE " + pe);
-        return Objects.requireNonNull(link.get());
-    }
-
-    private @Nullable Link attemptAndUnlock(int pe, long id, long start) {
-        Link link;
-        try {
-            link = hub.connect(id, ATTEMPT_NANOS);
-        } catch (ComponentException e) {
-            hub.requireWorking();
-            throw new PeerLostException(pe, "it cannot be reached: " + e.getMessage());
-        } finally {
-            hub.unlock();
-        }
-        if (link == null && Duration.ofNanos(System.nanoTime() - start).compareTo(connectTimeout) > 0) {
-            throw new PeerLostException(
-                    pe,
-                    "it accepted no PSM2 connection within " + connectTimeout.toMillis()
-                            + " ms; check the fabric, or raise spml.psm.connect-timeout");
-        }
-        return link;
+        Link link = hub.linkTo(id, connectTimeout);
+        Attachment.rouse();
+        return new Peer(pe, link, station, false, "an answer from PE " + pe + " over PSM2");
     }
 }

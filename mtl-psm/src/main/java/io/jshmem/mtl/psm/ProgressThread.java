@@ -49,7 +49,9 @@ final class ProgressThread implements Runnable {
                 lastWork = now;
             }
             long polls = hub.waiterPolls();
-            if (polls != seenPolls) {
+            if (hub.hasToConnect()) {
+                LockSupport.parkNanos(worked ? 0 : SPIN_NANOS);
+            } else if (polls != seenPolls) {
                 // A waiter is at it, and would only lose its core and the lock to us.
                 seenPolls = polls;
                 LockSupport.parkNanos(longestSleepNanos);
@@ -59,6 +61,10 @@ final class ProgressThread implements Runnable {
                 LockSupport.parkNanos(Math.min((now - lastWork) / OVERSLEEP_DIVISOR, longestSleepNanos));
             }
         }
+    }
+
+    void rouse() {
+        LockSupport.unpark(thread);
     }
 
     /** Does not wait long, since the thread may be stuck in a reply to a dead peer. */

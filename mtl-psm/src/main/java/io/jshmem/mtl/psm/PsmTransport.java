@@ -8,6 +8,7 @@ import io.jshmem.spi.Registration;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.Channel;
+import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
 import jakarta.inject.Inject;
@@ -35,6 +36,7 @@ final class PsmTransport implements Transport {
     private final Hub hub;
     private final Peers peers;
     private final Initiator initiator;
+    private final Messenger messenger;
 
     @Inject
     PsmTransport(Settings settings, Job job, Waiter waiter) {
@@ -50,6 +52,7 @@ final class PsmTransport implements Transport {
         hub = attachment.hub();
         peers = new Peers(attachment, job, waiter, settings.connectTimeout());
         initiator = new Initiator(hub, station, waiter, settings.longMin());
+        messenger = new PsmMessenger(hub, station, peers, job.nPes());
     }
 
     private static boolean namesCard(String devices) {
@@ -136,6 +139,11 @@ final class PsmTransport implements Transport {
     @Override
     public Channel openChannel() {
         return new PsmChannel(initiator);
+    }
+
+    @Override
+    public Optional<Messenger> messenger() {
+        return Optional.of(messenger);
     }
 
     /** From now on peers hear that this PE has left, rather than that its regions are missing. */

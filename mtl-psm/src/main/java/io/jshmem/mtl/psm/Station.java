@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 final class Station {
     private final RegionTable regions = new RegionTable();
     private final Counters counters = new Counters();
+    private final Reassembly parcels = new Reassembly();
     private final long jobId;
     private final Waiter waiter;
     private boolean hasNews;
@@ -28,6 +29,14 @@ final class Station {
 
     Counters counters() {
         return counters;
+    }
+
+    Reassembly parcels() {
+        return parcels;
+    }
+
+    void lose(int pe, String reason) {
+        waiter.peerLost(pe, reason);
     }
 
     /** Needs no lock. */

@@ -5,10 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -21,6 +23,8 @@ final class Callbacks {
     static final long SHORT_WRITE = 0;
 
     private static final Map<Long, IntConsumer> FAILURE_LISTENERS = new ConcurrentHashMap<>();
+    private static final Map<Long, Consumer<MemorySegment>> PARCEL_RECEIVERS = new ConcurrentHashMap<>();
+    private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final AtomicLong LAST_ID = new AtomicLong(SHORT_WRITE);
 
     static final long ADDRESS = link();
@@ -34,7 +38,15 @@ final class Callbacks {
         return id;
     }
 
+    /** Returns the first argument for a worker's parcels. */
+    static long onParcel(Consumer<MemorySegment> receiver) {
+        long id = -LAST_ID.incrementAndGet();
+        PARCEL_RECEIVERS.put(id, receiver);
+        return id;
+    }
+
     static void forget(long id) {
+        PARCEL_RECEIVERS.remove(id);
         FAILURE_LISTENERS.remove(id);
     }
 
@@ -42,6 +54,11 @@ final class Callbacks {
     private static long called(long id, long header, long status, long data, long length) {
         if (id == SHORT_WRITE) {
             ShortWrite.apply(header, data, length);
+        } else if (id < 0) {
+            Consumer<MemorySegment> receiver = PARCEL_RECEIVERS.get(id);
+            if (receiver != null) {
+                receiver.accept(MEMORY.asSlice(data, length));
+            }
         } else {
             IntConsumer listener = FAILURE_LISTENERS.get(id);
             if (listener != null) {

@@ -18,12 +18,16 @@ import java.util.Set;
  */
 final class Endpoint {
     private static final int DESCRIPTION_BYTES = 4096;
+    private static final int MOST_PARCELS_UNDER_WAY = 16;
+
+    private record Leaving(long request, Staging.Buffer buffer) {}
 
     private final Worker worker;
     private final Ucp ucp;
     private final int pe;
     private final String awaited;
     private final ArrayDeque<Operation> underWay = new ArrayDeque<>();
+    private final ArrayDeque<Leaving> parcels = new ArrayDeque<>();
     private final Set<Long> remoteKeys = new HashSet<>();
 
     private long handle;
@@ -146,12 +150,35 @@ final class Endpoint {
         if (result == 0 && underWay.isEmpty()) {
             retire(operation);
         } else {
+            watch();
             underWay.add(operation);
-            if (underWay.size() == 1) {
-                worker.watch(this);
-            }
         }
         return true;
+    }
+
+    private void watch() {
+        if (underWay.isEmpty() && parcels.isEmpty()) {
+            worker.watch(this);
+        }
+    }
+
+    boolean hasRoomForParcel() {
+        return parcels.size() < MOST_PARCELS_UNDER_WAY;
+    }
+
+    /** Gives the buffer back once UCX has sent it. A parcel to a lost peer is dropped, as the job is ending. */
+    void sendParcel(Staging.Buffer buffer, long length) {
+        long result = lost ? 0 : worker.requests().sendParcel(handle, buffer, length);
+        if (result > 0) {
+            watch();
+            parcels.add(new Leaving(result, buffer));
+            worker.rouse();
+            return;
+        }
+        buffer.giveBack();
+        if (result < 0) {
+            fail((int) result);
+        }
     }
 
     /** Makes sure that {@code ticket} will be completed without another call. */
@@ -163,18 +190,27 @@ final class Endpoint {
 
     /** Retires what has completed, and says whether nothing is left. */
     boolean reap() {
-        for (Operation first = underWay.peek(); first != null; first = underWay.peek()) {
-            if (first.request != 0) {
-                int status = ucp.requestCheckStatus.status(first.request);
-                if (status == UcpAbi.UCS_INPROGRESS) {
-                    return false;
-                }
-                ucp.requestFree.call(first.request);
-                if (status != UcpAbi.UCS_OK) {
-                    fail(status);
-                }
-            }
+        while (!underWay.isEmpty() && hasEnded(underWay.element().request)) {
             retire(underWay.remove());
+        }
+        while (!parcels.isEmpty() && hasEnded(parcels.element().request())) {
+            parcels.remove().buffer().giveBack();
+        }
+        return underWay.isEmpty() && parcels.isEmpty();
+    }
+
+    /** Frees the request if so. */
+    private boolean hasEnded(long request) {
+        if (request == 0) {
+            return true;
+        }
+        int status = ucp.requestCheckStatus.status(request);
+        if (status == UcpAbi.UCS_INPROGRESS) {
+            return false;
+        }
+        ucp.requestFree.call(request);
+        if (status != UcpAbi.UCS_OK) {
+            fail(status);
         }
         return true;
     }
@@ -254,6 +290,8 @@ final class Endpoint {
             }
         }
         underWay.clear();
+        parcels.forEach(parcel -> ucp.requestFree.call(parcel.request()));
+        parcels.clear();
         // Without failure handling it cannot be closed by force, and goes with the worker.
         return callbackId == 0 ? 0 : worker.requests().abandon(handle);
     }

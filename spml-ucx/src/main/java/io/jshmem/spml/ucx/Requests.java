@@ -48,6 +48,16 @@ final class Requests {
                 filled);
     }
 
+    long sendParcel(long endpoint, Staging.Buffer buffer, long length) {
+        params.set(JAVA_INT, FLAGS, UcpAbi.UCP_AM_SEND_FLAG_EAGER);
+        params.set(JAVA_LONG, MEMORY_HANDLE, buffer.handle());
+        // With a handle UCX would not try its quickest way for a short message.
+        int handle = length > Staging.SHORT_PARCEL_BYTES ? UcpAbi.UCP_OP_ATTR_FIELD_MEMH : 0;
+        long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS | handle);
+        return ucp.amSend.call(
+                endpoint, UcxMessenger.MESSAGE_ID, 0, 0, buffer.memory().address(), length, filled);
+    }
+
     /** Closes an endpoint without a word to the peer, which may be dead. */
     long abandon(long endpoint) {
         params.set(JAVA_INT, FLAGS, UcpAbi.UCP_EP_CLOSE_FLAG_FORCE);

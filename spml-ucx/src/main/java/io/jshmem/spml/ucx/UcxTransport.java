@@ -7,10 +7,12 @@ import io.jshmem.spi.Registration;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.Channel;
+import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
 import jakarta.inject.Inject;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
 /** One-sided operations through one UCP worker, which all channels of the PE share. */
@@ -18,6 +20,7 @@ final class UcxTransport implements Transport {
     private final boolean coherent;
     private final Worker worker;
     private final UcxChannel.Shared shared;
+    private final Messenger messenger;
 
     @Inject
     UcxTransport(UcxContext context, Settings settings, Job job, Waiter waiter) {
@@ -31,6 +34,7 @@ final class UcxTransport implements Transport {
                 new Staging(context, worker),
                 new LocalRegions(context, worker, heapWithoutBlocking),
                 new LongAdder());
+        messenger = new UcxMessenger(worker, shared.endpoints(), shared.staging());
     }
 
     @Override
@@ -66,6 +70,11 @@ final class UcxTransport implements Transport {
     @Override
     public Channel openChannel() {
         return new UcxChannel(shared);
+    }
+
+    @Override
+    public Optional<Messenger> messenger() {
+        return Optional.of(messenger);
     }
 
     @Override

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A PE's UCP worker, the lock under which all calls on it are made, and the progress of what is under way. */
 final class Worker {
@@ -34,6 +36,10 @@ final class Worker {
     private final List<Endpoint> endpoints = new ArrayList<>();
     private final List<Endpoint> busy = new ArrayList<>();
 
+    private final long parcelCallback = Callbacks.onParcel(this::deliver);
+
+    private volatile Consumer<MemorySegment> parcelReceiver = _ -> {};
+    private @Nullable Throwable receiverFailure;
     private int startsSincePoll;
     private int lostPe = -1;
     private int lostStatus;
@@ -54,9 +60,11 @@ final class Worker {
             ucp.check(ucp.workerCreate.status(context.handle(), params.address(), out.address()), "create a worker");
             handle = out.get(JAVA_LONG, 0);
             try {
-                acceptShortWrites(arena);
+                accept(arena, ShortWrite.MESSAGE_ID, Callbacks.SHORT_WRITE);
+                accept(arena, UcxMessenger.MESSAGE_ID, parcelCallback);
                 ucp.check(ucp.workerGetEfd.status(handle, out.address(), 0), "give a descriptor to sleep on");
             } catch (RuntimeException e) {
+                Callbacks.forget(parcelCallback);
                 ucp.workerDestroy.call(handle);
                 throw e;
             }
@@ -65,7 +73,7 @@ final class Worker {
         thread.start();
     }
 
-    private void acceptShortWrites(Arena arena) {
+    private void accept(Arena arena, int messageId, long callback) {
         Struct params = new Struct(UcpAbi.AM_HANDLER_PARAM, arena)
                 .set(
                         "field_mask",
@@ -73,11 +81,23 @@ final class Worker {
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_FLAGS
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_CB
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ARG)
-                .set("id", ShortWrite.MESSAGE_ID)
+                .set("id", messageId)
                 .set("flags", UcpAbi.UCP_AM_FLAG_WHOLE_MSG)
                 .set("cb", Callbacks.ADDRESS)
-                .set("arg", Callbacks.SHORT_WRITE);
+                .set("arg", callback);
         ucp.check(ucp.amSetHandler.status(handle, params.address(), 0), "accept active messages");
+    }
+
+    void deliverParcelsTo(Consumer<MemorySegment> receiver) {
+        parcelReceiver = receiver;
+    }
+
+    private void deliver(MemorySegment parcel) {
+        try {
+            parcelReceiver.accept(parcel);
+        } catch (RuntimeException | Error e) {
+            receiverFailure = e;
+        }
     }
 
     Ucp ucp() {
@@ -169,6 +189,9 @@ final class Worker {
         }
         try {
             boolean worked = !stopped && poll();
+            if (receiverFailure != null) {
+                throw new ComponentException("a parcel was lost on arrival: " + receiverFailure, receiverFailure);
+            }
             if (worked) {
                 // Otherwise the kernel would wake that thread for each message that we take from under it.
                 rouse();
@@ -202,7 +225,8 @@ final class Worker {
         return ucp.workerArm.status(handle) == UcpAbi.UCS_OK;
     }
 
-    private void rouse() {
+    /** Has the progress thread look again, if it sleeps. The caller holds the lock. */
+    void rouse() {
         if (thread.disarm()) {
             ucp.workerSignal.call(handle);
         }
@@ -247,6 +271,7 @@ final class Worker {
         thread.join();
         lock.lock();
         try {
+            Callbacks.forget(parcelCallback);
             closeEndpoints();
             ucp.workerDestroy.call(handle);
         } finally {
