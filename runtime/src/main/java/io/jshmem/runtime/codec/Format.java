@@ -1,0 +1,60 @@
+package io.jshmem.runtime.codec;
+
+/**
+ * How the values of one type become bytes. Any thread may use a format. Every implementation is a record, whose fields
+ * the JIT trusts, so the calls on a format in a static final field inline down to the loads and stores.
+ */
+public interface Format<T> {
+    /** The most that a value may take: 1 GiB, and the length of an array of that size. */
+    int MAX_BYTES = (1 << 30) + Wire.MAX_COUNT_BYTES;
+
+    /** The most records that may lie inside one another. */
+    int MAX_DEPTH = 1000;
+
+    /** A user's function from a value to its bytes, or back. */
+    interface Conversion<A, B> {
+        B apply(A from) throws Exception;
+    }
+
+    /** Plans the format of a type, which is slow: keep the result. */
+    static <T> Format<T> of(Class<T> type) {
+        return LayoutPlanner.formatOf(type);
+    }
+
+    static <T> Format<T> of(String name, Conversion<T, byte[]> encoder, Conversion<byte[], T> decoder) {
+        return new UserFormat<>(name, Wire.fingerprint("named " + name), encoder, decoder);
+    }
+
+    /** For messages: the type's simple name, or the given name. */
+    String name();
+
+    /** Equal in every JVM for equal types. */
+    long fingerprint();
+
+    /** Every value's size, which may be 0, or -1 if it varies. */
+    int fixedBytes();
+
+    /**
+     * Returns the end position, or -1 if the value does not fit below {@code limit}.
+     *
+     * @throws IllegalArgumentException if the value cannot be encoded
+     * @throws NullPointerException if it is null
+     */
+    int write(T value, byte[] buffer, int at, int limit);
+
+    /** Reads a value that takes exactly these bytes, or throws an {@link IllegalArgumentException}. */
+    T read(byte[] buffer, int at, int length);
+
+    /** The value's bytes, in an array of exactly their size. */
+    byte[] encode(T value);
+
+    /** If so, prefer {@link #encode}: a {@link #write} that does not fit has run the user's encoder in vain. */
+    default boolean hasUserEncoder() {
+        return false;
+    }
+
+    /** Whether the type holds a set or a map, whose order shows in the bytes although {@code equals} ignores it. */
+    default boolean hasSetOrMap() {
+        return false;
+    }
+}
