@@ -8,6 +8,8 @@
   <description>OpenSHMEM for the JVM</description>
 
   <modules>
+    <module>shaded</module>
+    <module>guice-alias</module>
     <module>framework-api</module>
     <module>os-linux</module>
     <module>test-support</module>
@@ -126,7 +128,7 @@
           <version>3.16.0</version>
           <configuration>
             <compilerArgs>
-              <!-- Calling native code is this project's job, and Guice and Config are automatic modules. -->
+              <!-- Calling native code is this project's job. -->
               <arg>-Xlint:all,-restricted,-module,-requires-automatic,-processing,-try</arg>
             </compilerArgs>
           </configuration>

@@ -35,6 +35,28 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- Not used here, only shipped in lib/fallback. -->
+    <dependency>
+      <groupId>com.google.inject</groupId>
+      <artifactId>guice</artifactId>
+      <classifier>classes</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.typesafe</groupId>
+      <artifactId>config</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-test-support</artifactId>
@@ -46,6 +68,36 @@
   <build>
     <finalName>jshmem-launcher</finalName>
     <plugins>
+      <!-- What an older build left in lib would be on every job's class path, ahead of the program. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${installation}/lib</directory>
+                  <includes>
+                    <include>*.jar</include>
+                  </includes>
+                  <excludes>
+                    <exclude>jshmem*.jar</exclude>
+                    <exclude>jakarta.inject-api.jar</exclude>
+                    <exclude>jspecify.jar</exclude>
+                    <exclude>picocli.jar</exclude>
+                  </excludes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <executions>
@@ -85,9 +137,21 @@
             <configuration>
               <outputDirectory>${installation}/lib</outputDirectory>
               <includeScope>runtime</includeScope>
-              <!-- Guava's annotations, and an empty jar. -->
-              <excludeArtifactIds>error_prone_annotations,j2objc-annotations,listenablefuture</excludeArtifactIds>
               <!-- So that a new version replaces the old one. -->
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>fallback</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${installation}/lib/fallback</outputDirectory>
+              <includeArtifactIds>guice,aopalliance,guava,failureaccess,asm,config</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>

@@ -7,7 +7,7 @@ module io.jshmem.bootstrap.pmi {
     requires io.jshmem.os;
 
     opens io.jshmem.bootstrap.pmi to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.bootstrap.BootstrapComponent with
             io.jshmem.bootstrap.pmi.PmixComponent,

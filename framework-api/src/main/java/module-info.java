@@ -5,10 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jshmem.framework {
     requires transitive jakarta.inject;
     requires transitive org.jspecify;
-    requires com.google.common;
-    requires com.google.guice;
-    requires org.objectweb.asm;
-    requires typesafe.config;
+    requires io.jshmem.shaded;
 
     exports io.jshmem.mca to
             io.jshmem.launcher,
@@ -26,4 +23,5 @@ module io.jshmem.framework {
     uses io.jshmem.spi.smsc.SmscComponent;
     uses io.jshmem.spi.spml.SpmlComponent;
     uses io.jshmem.spi.sshmem.SshmemComponent;
+    uses java.util.function.BiConsumer;
 }

@@ -20,7 +20,7 @@
       <directory>${installation}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>lib/*.jar</include>
+        <include>lib/**/*.jar</include>
         <include>components/README.txt</include>
       </includes>
       <fileMode>0644</fileMode>

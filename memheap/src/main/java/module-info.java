@@ -10,7 +10,7 @@ module io.jshmem.memheap {
             io.jshmem.runtime;
 
     opens io.jshmem.memheap.bestfit to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.memheap.MemheapComponent with
             io.jshmem.memheap.bestfit.BestFitComponent;

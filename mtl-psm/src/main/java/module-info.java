@@ -7,7 +7,7 @@ module io.jshmem.mtl.psm {
     requires io.jshmem.os;
 
     opens io.jshmem.mtl.psm to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.spml.SpmlComponent with
             io.jshmem.mtl.psm.PsmComponent;

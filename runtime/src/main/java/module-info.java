@@ -16,9 +16,9 @@ module io.jshmem.runtime {
             io.jshmem.launcher;
 
     opens io.jshmem.runtime.bootstrap to
-            com.google.guice;
+            io.jshmem.framework;
     opens io.jshmem.runtime.local to
-            com.google.guice;
+            io.jshmem.framework;
     opens io.jshmem.runtime.profile to
             jdk.jfr;
 

@@ -7,7 +7,7 @@ module io.jshmem.smsc.cma {
     requires io.jshmem.os;
 
     opens io.jshmem.smsc.cma to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.smsc.SmscComponent with
             io.jshmem.smsc.cma.CmaComponent;

@@ -7,7 +7,7 @@ module io.jshmem.smsc.knem {
     requires io.jshmem.os;
 
     opens io.jshmem.smsc.knem to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.smsc.SmscComponent with
             io.jshmem.smsc.knem.KnemComponent;

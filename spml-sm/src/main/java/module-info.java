@@ -7,7 +7,7 @@ module io.jshmem.spml.sm {
     requires io.jshmem.os;
 
     opens io.jshmem.spml.sm to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.spml.SpmlComponent with
             io.jshmem.spml.sm.SmComponent;

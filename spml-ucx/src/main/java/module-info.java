@@ -7,7 +7,7 @@ module io.jshmem.spml.ucx {
     requires io.jshmem.os;
 
     opens io.jshmem.spml.ucx to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.spml.SpmlComponent with
             io.jshmem.spml.ucx.UcxComponent;

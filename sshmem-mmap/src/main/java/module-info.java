@@ -7,7 +7,7 @@ module io.jshmem.sshmem.mmap {
     requires io.jshmem.os;
 
     opens io.jshmem.sshmem.mmap to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.sshmem.SshmemComponent with
             io.jshmem.sshmem.mmap.MmapComponent;

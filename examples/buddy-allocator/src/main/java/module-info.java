@@ -3,7 +3,7 @@ module org.example.buddy {
     requires io.jshmem.framework;
 
     opens org.example.buddy to
-            com.google.guice;
+            io.jshmem.framework;
 
     provides io.jshmem.spi.memheap.MemheapComponent with
             org.example.buddy.BuddyComponent;

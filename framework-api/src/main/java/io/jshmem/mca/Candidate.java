@@ -63,7 +63,7 @@ public final class Candidate<M extends ComponentModule> {
             }
             return answer;
         } catch (Exception | LinkageError | AssertionError e) {
-            return Probe.unusable(Failures.describe(e));
+            return Probe.unusable(FailureReason.describe(e));
         }
     }
 

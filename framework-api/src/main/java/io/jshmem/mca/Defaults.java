@@ -2,11 +2,11 @@ package io.jshmem.mca;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigValue;
+import io.jshmem.shaded.config.Config;
+import io.jshmem.shaded.config.ConfigException;
+import io.jshmem.shaded.config.ConfigFactory;
+import io.jshmem.shaded.config.ConfigParseOptions;
+import io.jshmem.shaded.config.ConfigValue;
 import io.jshmem.spi.SetupException;
 import java.io.IOException;
 import java.io.InputStream;

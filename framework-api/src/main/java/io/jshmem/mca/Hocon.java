@@ -1,12 +1,12 @@
 package io.jshmem.mca;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigList;
-import com.typesafe.config.ConfigObject;
-import com.typesafe.config.ConfigOrigin;
-import com.typesafe.config.ConfigValue;
-import com.typesafe.config.ConfigValueType;
+import io.jshmem.shaded.config.Config;
+import io.jshmem.shaded.config.ConfigException;
+import io.jshmem.shaded.config.ConfigList;
+import io.jshmem.shaded.config.ConfigObject;
+import io.jshmem.shaded.config.ConfigOrigin;
+import io.jshmem.shaded.config.ConfigValue;
+import io.jshmem.shaded.config.ConfigValueType;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;

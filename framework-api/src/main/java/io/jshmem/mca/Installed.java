@@ -34,7 +34,7 @@ final class Installed<M extends ComponentModule> {
             try {
                 more = providers.tryAdvance(this::add);
             } catch (ServiceConfigurationError | LinkageError e) {
-                broken.put(witness.lastAsked, "cannot be loaded: " + Failures.describe(e));
+                broken.put(witness.lastAsked, "cannot be loaded: " + FailureReason.describe(e));
             }
         }
     }
@@ -67,7 +67,7 @@ final class Installed<M extends ComponentModule> {
             name = component.name();
             version = component.interfaceVersion();
         } catch (Exception | ServiceConfigurationError | LinkageError e) {
-            broken.put(provider.type().getName(), "cannot be loaded: " + Failures.describe(e));
+            broken.put(provider.type().getName(), "cannot be loaded: " + FailureReason.describe(e));
             return;
         }
         if (name == null || !isLegal(name)) {
@@ -99,7 +99,7 @@ final class Installed<M extends ComponentModule> {
                 return false;
             }
         }
-        return !name.isEmpty() && !name.equals(Selection.NONE) && !name.equals("select");
+        return !name.isEmpty() && !name.equals(ComponentChoice.NONE) && !name.equals("select");
     }
 
     private static String locate(Class<?> type) {

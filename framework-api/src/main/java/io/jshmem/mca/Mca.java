@@ -14,7 +14,7 @@ import java.util.Properties;
 public final class Mca {
     private final MergedSettings settings;
     private final List<String> warnings;
-    private final Map<Framework<?>, Selection<?>> selections = new HashMap<>();
+    private final Map<Framework<?>, ComponentChoice<?>> selections = new HashMap<>();
 
     Mca(Sources sources, ClassLoader loader) {
         List<Installed<?>> installed = new ArrayList<>();
@@ -26,7 +26,7 @@ public final class Mca {
         settings = merger.settings();
         warnings = merger.warnings();
         for (Installed<?> components : installed) {
-            selections.put(components.framework(), new Selection<>(components, settings));
+            selections.put(components.framework(), new ComponentChoice<>(components, settings));
         }
     }
 
@@ -73,7 +73,7 @@ public final class Mca {
     }
 
     @SuppressWarnings("unchecked") // each selection is filed under its own framework
-    private <M extends ComponentModule> Selection<M> selection(Framework<M> framework) {
-        return (Selection<M>) Objects.requireNonNull(selections.get(framework));
+    private <M extends ComponentModule> ComponentChoice<M> selection(Framework<M> framework) {
+        return (ComponentChoice<M>) Objects.requireNonNull(selections.get(framework));
     }
 }

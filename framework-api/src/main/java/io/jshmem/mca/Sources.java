@@ -18,6 +18,9 @@ final class Sources {
     static final String MCA_VALUE = INTERNAL + "mca.value.";
     static final String CONFIG = INTERNAL + "config";
 
+    /** Tells logging frameworks the PE's number, and is no setting either. */
+    private static final String PE_NUMBER = Hocon.PREFIX + "pe";
+
     private static final String ENVIRONMENT_PREFIX = "JSHMEM_MCA_";
     private static final String HEAP_SIZE = "memheap.size";
 
@@ -83,7 +86,7 @@ final class Sources {
         Map<String, Assignment> byName = new TreeMap<>();
         for (Map.Entry<String, String> variable : variables.entrySet()) {
             String name = variable.getKey();
-            if (name.startsWith(prefix) && !name.startsWith(INTERNAL)) {
+            if (name.startsWith(prefix) && !name.startsWith(INTERNAL) && !name.equals(PE_NUMBER)) {
                 byName.put(name, new Assignment(name.substring(prefix.length()), variable.getValue(), kind + name));
             }
         }

@@ -1,21 +1,24 @@
 package io.jshmem.mca;
 
-import com.google.common.util.concurrent.ExecutionError;
-import com.google.inject.Binder;
-import com.google.inject.ConfigurationException;
-import com.google.inject.Guice;
-import com.google.inject.Injector;
-import com.google.inject.Provider;
-import com.google.inject.ProvisionException;
-import com.google.inject.matcher.Matchers;
-import com.google.inject.spi.ConstructorBinding;
-import com.google.inject.spi.Message;
-import com.google.inject.spi.ProvisionListener;
+import io.jshmem.shaded.guava.util.concurrent.ExecutionError;
+import io.jshmem.shaded.guice.Binder;
+import io.jshmem.shaded.guice.ConfigurationException;
+import io.jshmem.shaded.guice.CreationException;
+import io.jshmem.shaded.guice.Guice;
+import io.jshmem.shaded.guice.Injector;
+import io.jshmem.shaded.guice.Provider;
+import io.jshmem.shaded.guice.ProvisionException;
+import io.jshmem.shaded.guice.matcher.Matchers;
+import io.jshmem.shaded.guice.spi.ConstructorBinding;
+import io.jshmem.shaded.guice.spi.Message;
+import io.jshmem.shaded.guice.spi.ProvisionListener;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.ComponentModule;
+import java.lang.reflect.Constructor;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
@@ -25,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Wiring implements AutoCloseable {
     static {
         // Guice's generated classes are defined through Unsafe, for which the JVM prints a warning.
-        System.getProperties().putIfAbsent("guice_bytecode_gen_option", "DISABLED");
+        System.getProperties().putIfAbsent(Sources.INTERNAL + "guice_bytecode_gen_option", "DISABLED");
     }
 
-    private final Injector injector;
+    private final PublicGuiceAnnotations publicAnnotations;
+    private Injector injector;
 
     /** In the order in which their constructors ended, so each stands after all that it uses. */
     private final Deque<AutoCloseable> built = new ArrayDeque<>();
@@ -40,6 +44,7 @@ public final class Wiring implements AutoCloseable {
      *     and what it gives is not closed here.
      */
     public Wiring(Map<Class<?>, Supplier<?>> services) {
+        publicAnnotations = new PublicGuiceAnnotations(services.keySet());
         injector = Guice.createInjector(plain -> {
             // Naming the source spares Guice a stack trace for each binding.
             Binder binder = plain.withSource(Wiring.class);
@@ -61,15 +66,28 @@ public final class Wiring implements AutoCloseable {
      */
     public <M extends ComponentModule> M build(Candidate<M> candidate) {
         try {
-            return injector.getInstance(candidate.moduleClass());
+            Class<? extends M> type = candidate.moduleClass();
+            ModuleAccess.grant(type);
+            return injectorFor(type).getInstance(type);
+        } catch (CreationException e) {
+            throw unwrap(candidate, e.getErrorMessages(), e);
         } catch (ProvisionException e) {
             throw unwrap(candidate, e.getErrorMessages(), e);
         } catch (ConfigurationException e) {
             throw unwrap(candidate, e.getErrorMessages(), e);
         } catch (LinkageError | ExecutionError e) {
             // Guice inspects classes inside Guava's caches, which wrap a LinkageError.
-            throw cannotBuild(candidate, Failures.describe(e), e);
+            throw cannotBuild(candidate, FailureReason.describe(e), e);
         }
+    }
+
+    private synchronized Injector injectorFor(Class<?> type) {
+        List<Constructor<?>> unbound = publicAnnotations.unbound(type);
+        if (!unbound.isEmpty()) {
+            injector = injector.createChildInjector(
+                    binder -> unbound.forEach(constructor -> PublicGuiceAnnotations.bind(binder, constructor)));
+        }
+        return injector;
     }
 
     private static RuntimeException unwrap(Candidate<?> candidate, Collection<Message> messages, Exception guice) {
@@ -80,7 +98,7 @@ public final class Wiring implements AutoCloseable {
                 return own;
             }
             if (cause != null) {
-                return cannotBuild(candidate, Failures.describe(cause), cause);
+                return cannotBuild(candidate, FailureReason.describe(cause), cause);
             }
             reasons.add(message.getMessage());
         }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.typesafe.config.ConfigFactory;
+import io.jshmem.shaded.config.ConfigFactory;
 import io.jshmem.spi.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -107,6 +107,24 @@ class WiringTest {
         }
     }
 
+    @com.google.inject.Singleton
+    static final class SharedByGuice extends Logged {
+        @Inject
+        SharedByGuice(Log log) {
+            super(log);
+        }
+    }
+
+    static final class MarkedByGuice extends Logged {
+        final SharedByGuice shared;
+
+        @com.google.inject.Inject
+        MarkedByGuice(Log log, SharedByGuice shared) {
+            super(log);
+            this.shared = shared;
+        }
+    }
+
     private record Described(String name, int interfaceVersion, Class<? extends Allocator> moduleClass)
             implements MemheapComponent {
         @Override
@@ -127,6 +145,19 @@ class WiringTest {
         assertThat(((Stubborn) wiring.build(candidate(Stubborn.class))).shared).isSameAs(first.shared);
         Wiring otherPe = new Wiring(Map.of(Log.class, Log::new));
         assertThat(((First) otherPe.build(candidate(First.class))).shared).isNotSameAs(first.shared);
+    }
+
+    @Test
+    void guicesOwnAnnotationsCountAsWell() {
+        MarkedByGuice first = (MarkedByGuice) wiring.build(candidate(MarkedByGuice.class));
+        assertThat(((MarkedByGuice) wiring.build(candidate(MarkedByGuice.class))).shared).isSameAs(first.shared);
+        wiring.close();
+        assertThat(log.closed).containsExactly("MarkedByGuice", "MarkedByGuice", "SharedByGuice");
+    }
+
+    @Test
+    void theProgramsOwnGuiceKeepsItsSettings() {
+        assertThat(System.getProperty("guice_bytecode_gen_option")).isNull();
     }
 
     @Test

@@ -61,7 +61,7 @@ final class ClassPaths {
     }
 
     /** Sees the launcher's classes, then these. */
-    static ClassLoader loader(List<Path> entries) throws IOException {
+    static URLClassLoader loader(List<Path> entries) throws IOException {
         URL[] urls = new URL[entries.size()];
         for (int i = 0; i < urls.length; i++) {
             urls[i] = entries.get(i).toUri().toURL();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where jshmem's own jars are. {@code bin/jshmem} puts all of {@code lib} on the launcher's class path. */
 final class Installation {
@@ -24,12 +25,14 @@ final class Installation {
 
     /** The jars that an operator has put into {@code components}. */
     static List<Path> components() throws IOException {
+        Path folder = folder("components");
+        return folder == null ? List.of() : ClassPaths.jarsIn(folder);
+    }
+
+    /** A folder of the installation, or null if there is none. */
+    static @Nullable Path folder(String name) {
         String home = System.getProperty("jshmem.internal.home");
-        if (home == null) {
-            return List.of();
-        }
-        Path folder = Path.of(home, "components");
-        return Files.isDirectory(folder) ? ClassPaths.jarsIn(folder) : List.of();
+        return home != null && Files.isDirectory(Path.of(home, name)) ? Path.of(home, name) : null;
     }
 
     static String java() {

@@ -68,7 +68,7 @@ final class JobOptions {
         return LaunchSettings.jvmOptions(mcaPairs(), config);
     }
 
-    /** All that a PE loads besides jshmem itself: components, then {@code programJars}, then {@code -cp}. */
+    /** All that a PE loads besides jshmem itself: components, {@code programJars}, {@code -cp} and the fall-backs. */
     List<Path> extraClassPath(List<Path> programJars) throws IOException {
         List<Path> entries = new ArrayList<>(Installation.components());
         for (Path folder : componentFolders) {
@@ -82,6 +82,9 @@ final class JobOptions {
             entries.addAll(ClassPaths.parse(classPath));
         }
         entries.removeAll(Installation.library());
+        if (!AotCache.isTraining()) {
+            entries.addAll(FallbackLibraries.missingFrom(entries));
+        }
         return entries.stream().distinct().toList();
     }
 

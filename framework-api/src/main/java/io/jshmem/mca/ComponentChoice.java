@@ -12,13 +12,13 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A framework's components, sorted into candidates and the rest by its {@code select} setting. */
-final class Selection<M extends ComponentModule> {
+final class ComponentChoice<M extends ComponentModule> {
     static final String NONE = "none";
 
     private final List<Candidate<M>> candidates = new ArrayList<>();
     private final Map<String, String> passedOver;
 
-    Selection(Installed<M> installed, MergedSettings settings) {
+    ComponentChoice(Installed<M> installed, MergedSettings settings) {
         Framework<M> framework = installed.framework();
         Setting select = settings.get(framework.selectKey());
         boolean excludes = select.value().isEmpty() || select.value().startsWith("^");

@@ -3,10 +3,10 @@ package io.jshmem.mca;
 import io.jshmem.spi.ComponentException;
 
 /** Turns what a component threw into a reason for people. */
-final class Failures {
+final class FailureReason {
     private static final int DEEPEST_CAUSE = 16;
 
-    private Failures() {}
+    private FailureReason() {}
 
     static String describe(Throwable failure) {
         Throwable cause = failure;

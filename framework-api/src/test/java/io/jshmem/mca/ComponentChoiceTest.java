@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-public class SelectionTest {
+public class ComponentChoiceTest {
     private static final AtomicInteger PROBES = new AtomicInteger();
 
     private Site site;
@@ -73,7 +73,7 @@ public class SelectionTest {
     /** As if the jar that holds Dependency were not installed. */
     private static final class WithoutDependency extends ClassLoader {
         WithoutDependency() {
-            super(SelectionTest.class.getClassLoader());
+            super(ComponentChoiceTest.class.getClassLoader());
         }
 
         @Override
