@@ -19,7 +19,7 @@ class ManualTest {
     void everyListingComesFromCodeThatTheTestsRun(String page) throws IOException {
         StringBuilder sources = new StringBuilder();
         Path socket = Checkout.root().resolve("integration-tests/src/test/java/io/jshmem/it/outside/socket");
-        for (Path folder : List.of(Workshop.BUDDY, Workshop.RESOURCES.resolve("outside"), socket)) {
+        for (Path folder : List.of(Workshop.BUDDY, Workshop.STARTER, socket)) {
             for (Path file : Workshop.files(folder)) {
                 sources.append(withoutLayout(Files.readString(folder.resolve(file))));
             }

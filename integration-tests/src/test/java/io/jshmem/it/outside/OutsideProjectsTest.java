@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An application and two components, built and run as their authors would, away from the checkout. */
 class OutsideProjectsTest {
-    private static final String MAIN = "org.example.app.Sum";
+    private static final String MAIN = "org.example.app.Survey";
     private static final String APP = "app/target/app-1.0.jar";
     private static final String SHADED = "app/target/app-1.0-shaded.jar";
     private static final String LIBRARIES = "app/target/dependency";
@@ -34,7 +34,9 @@ class OutsideProjectsTest {
 
     @BeforeAll
     static void build() throws IOException {
-        Workshop.build(home);
+        Workshop.starter(home.resolve("app"), "app");
+        Workshop.copy(Workshop.BUDDY, home.resolve("buddy-allocator"));
+        Workshop.build(home, "app", "buddy-allocator");
         Path components = Files.createDirectory(home.resolve("components"));
         Files.copy(home.resolve(BUDDY), components.resolve("buddy.jar"));
         Path socket = Workshop.RESOURCES.resolve("socket");
@@ -83,7 +85,7 @@ class OutsideProjectsTest {
 
     @Test
     void theManualNamesEveryModuleThatCallsNativeCode() throws IOException {
-        String found = jdk("jnativescan", "--print-native-access")
+        String found = Workshop.jdk("jnativescan", "--print-native-access").in(home)
                 .with("--module-path", LIBRARIES, "--add-modules", "ALL-MODULE-PATH")
                 .run()
                 .succeeded()
@@ -94,8 +96,8 @@ class OutsideProjectsTest {
 
     @Test
     void theShadedJarRunsAloneAndUnderTheLauncher() {
-        assertThat(silently(java("-jar", SHADED, 3))).matches(WITH_STOCK_COMPONENTS);
-        assertThat(silently(jshmem("run", "-n", 3, SHADED))).matches(WITH_STOCK_COMPONENTS);
+        assertThat(silently(java("-jar", SHADED, 3))).isEqualTo("sum 6\n");
+        assertThat(silently(jshmem("run", "-n", 3, SHADED))).isEqualTo("sum 6\n");
     }
 
     @Test
@@ -135,12 +137,7 @@ class OutsideProjectsTest {
     }
 
     private static Command java(Object... words) {
-        return jdk("java", "-XX:TieredStopAtLevel=1", "--illegal-native-access=deny", List.of(words));
-    }
-
-    private static Command jdk(String tool, Object... words) {
-        return Command.of(Path.of(System.getProperty("java.home"), "bin", tool), List.of(words))
-                .in(home);
+        return Workshop.java("--illegal-native-access=deny", List.of(words)).in(home);
     }
 
     private static String silently(Command command) {

@@ -19,14 +19,37 @@ import java.util.stream.Stream;
 /** A folder outside the checkout, in which Maven builds a user's projects against this build's jars. */
 final class Workshop {
     static final Path RESOURCES = Checkout.root().resolve("integration-tests/src/test/resources");
+    static final Path STARTER = Checkout.root().resolve("examples/starter");
     static final Path BUDDY = Checkout.root().resolve("examples/buddy-allocator");
 
     private Workshop() {}
 
-    /** Copies the projects {@code app} and {@code buddy-allocator} to {@code home}, and runs {@code mvn package}. */
-    static void build(Path home) throws IOException {
-        copy(RESOURCES.resolve("outside"), home);
-        copy(BUDDY, home.resolve("buddy-allocator"));
+    /** Copies the starter project to {@code folder}, and adds the files of one folder of the resources. */
+    static void starter(Path folder, String additions) throws IOException {
+        copy(STARTER, folder);
+        copy(RESOURCES.resolve("outside").resolve(additions), folder);
+    }
+
+    static Command jdk(String tool, Object... words) {
+        return Command.of(Path.of(System.getProperty("java.home"), "bin", tool), List.of(words));
+    }
+
+    static Command java(Object... words) {
+        return jdk("java", "-XX:TieredStopAtLevel=1", List.of(words));
+    }
+
+    /** Runs {@code mvn package} on some projects in {@code home}, with one start of Maven. */
+    static void build(Path home, String... projects) throws IOException {
+        Files.writeString(home.resolve("pom.xml"), """
+                <project>
+                  <modelVersion>4.0.0</modelVersion>
+                  <groupId>org.example</groupId>
+                  <artifactId>all</artifactId>
+                  <version>1.0</version>
+                  <packaging>pom</packaging>
+                  <modules><module>%s</module></modules>
+                </project>
+                """.formatted(String.join("</module><module>", projects)));
         Path repository = home.resolve("repository");
         List<Path> links = new ArrayList<>();
         try {
@@ -110,7 +133,7 @@ final class Workshop {
         }
     }
 
-    private static void copy(Path from, Path to) throws IOException {
+    static void copy(Path from, Path to) throws IOException {
         for (Path file : files(from)) {
             Files.createDirectories(to.resolve(file).getParent());
             Files.copy(from.resolve(file), to.resolve(file));

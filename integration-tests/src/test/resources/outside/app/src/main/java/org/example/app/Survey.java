@@ -3,21 +3,12 @@ package org.example.app;
 import io.jshmem.Access;
 import io.jshmem.Program;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
 import java.lang.foreign.Arena;
 
-/** Runs as the number of threads in its argument, or else in the launcher's job. */
-public final class Sum {
-    private Sum() {}
-
-    /** Every PE adds its number, counted from 1, to a counter on PE 0. */
-    static long total(Shmem shmem) {
-        SymmetricLongs counter = shmem.allocateLongs(1);
-        counter.on(0).add(0, shmem.myPe() + 1);
-        shmem.barrierAll();
-        return counter.on(0).get(0);
-    }
+/** Says which components carry a job of as many threads as its argument, or else the launcher's job. */
+public final class Survey {
+    private Survey() {}
 
     private static long fromLastWindow(Shmem shmem) {
         Window window = shmem.expose(Access.READ_WRITE, Arena.global().allocate(1 << 16, 8));
@@ -39,7 +30,7 @@ public final class Sum {
         Program program = shmem -> {
             String line = "sum %d, window %d, over %s, %d bytes apart"
                     .formatted(
-                            total(shmem), fromLastWindow(shmem), shmem.transportTo(shmem.nPes() - 1), spacing(shmem));
+                            Sum.total(shmem), fromLastWindow(shmem), shmem.transportTo(shmem.nPes() - 1), spacing(shmem));
             if (shmem.myPe() == 0) {
                 IO.println(line);
             }
