@@ -38,7 +38,7 @@ final class ModuleAccess {
     }
 
     /** The service is a type of the JDK's, so that neither module needs the other. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings({"unchecked", "rawtypes"})
     private static List<BiConsumer<Module, Module>> aliases(ModuleLayer layer) {
         return ServiceLoader.load(layer, BiConsumer.class).stream()
                 .filter(provider -> ALIAS.equals(provider.type().getModule().getName()))

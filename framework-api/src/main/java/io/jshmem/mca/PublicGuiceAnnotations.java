@@ -47,7 +47,8 @@ final class PublicGuiceAnnotations {
     }
 
     static <T> void bind(Binder binder, Constructor<T> constructor) {
-        ScopedBindingBuilder binding = binder.bind(constructor.getDeclaringClass()).toConstructor(constructor);
+        ScopedBindingBuilder binding =
+                binder.bind(constructor.getDeclaringClass()).toConstructor(constructor);
         if (has(constructor.getDeclaringClass(), SINGLETON)) {
             binding.in(Scopes.SINGLETON);
         }

@@ -150,7 +150,8 @@ class WiringTest {
     @Test
     void guicesOwnAnnotationsCountAsWell() {
         MarkedByGuice first = (MarkedByGuice) wiring.build(candidate(MarkedByGuice.class));
-        assertThat(((MarkedByGuice) wiring.build(candidate(MarkedByGuice.class))).shared).isSameAs(first.shared);
+        assertThat(((MarkedByGuice) wiring.build(candidate(MarkedByGuice.class))).shared)
+                .isSameAs(first.shared);
         wiring.close();
         assertThat(log.closed).containsExactly("MarkedByGuice", "MarkedByGuice", "SharedByGuice");
     }

@@ -32,6 +32,7 @@ class ArchitectureTest {
     private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux");
     private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
             entry("framework-api", Set.of()),
+            entry("guice-alias", Set.of()),
             entry("os-linux", Set.of()),
             entry("tck", Set.of("framework-api")),
             entry("memheap", Set.of("framework-api", "os-linux")),
@@ -53,6 +54,8 @@ class ArchitectureTest {
                 .matcher(Files.readString(Checkout.root().resolve("pom.xml")))
                 .results()
                 .map(found -> found.group(1))
+                // It holds other projects' code.
+                .filter(module -> !module.equals("shaded"))
                 .toList();
         product = new ClassFileImporter()
                 .importPaths(modules.stream().map(ArchitectureTest::classesOf).toList());

@@ -85,7 +85,8 @@ class OutsideProjectsTest {
 
     @Test
     void theManualNamesEveryModuleThatCallsNativeCode() throws IOException {
-        String found = Workshop.jdk("jnativescan", "--print-native-access").in(home)
+        String found = Workshop.jdk("jnativescan", "--print-native-access")
+                .in(home)
                 .with("--module-path", LIBRARIES, "--add-modules", "ALL-MODULE-PATH")
                 .run()
                 .succeeded()

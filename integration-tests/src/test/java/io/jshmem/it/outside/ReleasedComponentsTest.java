@@ -46,8 +46,10 @@ class ReleasedComponentsTest {
 
     private static void jar(String name, String pathOption, Path sources, Path... resources) throws IOException {
         Path classes = Files.createTempDirectory(home, "classes");
-        String libraries = released.resolve(pathOption.equals("-p") ? LIB : LIB + "/*").toString();
-        List<Path> files = Workshop.files(sources).stream().map(sources::resolve).toList();
+        String libraries =
+                released.resolve(pathOption.equals("-p") ? LIB : LIB + "/*").toString();
+        List<Path> files =
+                Workshop.files(sources).stream().map(sources::resolve).toList();
         Workshop.jdk("javac", pathOption, libraries, "-d", classes, files).run().succeeded();
         Command jar = Workshop.jdk("jar", "--create", "--file", home.resolve(name), "-C", classes, ".");
         for (Path folder : resources) {

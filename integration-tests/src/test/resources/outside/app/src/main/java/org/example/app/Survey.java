@@ -30,7 +30,10 @@ public final class Survey {
         Program program = shmem -> {
             String line = "sum %d, window %d, over %s, %d bytes apart"
                     .formatted(
-                            Sum.total(shmem), fromLastWindow(shmem), shmem.transportTo(shmem.nPes() - 1), spacing(shmem));
+                            Sum.total(shmem),
+                            fromLastWindow(shmem),
+                            shmem.transportTo(shmem.nPes() - 1),
+                            spacing(shmem));
             if (shmem.myPe() == 0) {
                 IO.println(line);
             }
