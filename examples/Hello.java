@@ -20,13 +20,13 @@ public record Hello() implements Program {
         int me = shmem.myPe();
         int pes = shmem.nPes();
 
-        SymmetricLongs mailbox = shmem.allocateLongs(1); // collective: every PE gets a copy
-        mailbox.on((me + 1) % pes).put(0, me); // one-sided: the neighbour takes no part
+        SymmetricLongs greeting = shmem.allocateLongs(1); // collective: every PE gets a copy
+        greeting.on((me + 1) % pes).put(0, me); // one-sided: the neighbour takes no part
         shmem.barrierAll(); // past this line, every put has arrived
 
-        long sender = mailbox.get(0);
+        long sender = greeting.get(0);
         if (sender != Math.floorMod(me - 1, pes)) {
-            throw new IllegalStateException("PE " + me + " found " + sender + " in its mailbox");
+            throw new IllegalStateException("PE " + me + " found " + sender + " in its greeting");
         }
         IO.println("Hello from PE " + me + " of " + pes + ", greeted by PE " + sender);
     }

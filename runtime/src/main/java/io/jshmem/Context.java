@@ -18,7 +18,7 @@ public final class Context implements AutoCloseable {
 
     /** The team whose numbers this context uses. */
     public Team team() {
-        var _ = stream.channel();
+        stream.requireOpen();
         return team;
     }
 
@@ -53,9 +53,7 @@ public final class Context implements AutoCloseable {
     }
 
     int worldPe(int pe) {
-        if (!stream.isOpen()) {
-            var _ = stream.channel();
-        }
+        stream.requireOpen();
         return team.worldPe(pe);
     }
 }

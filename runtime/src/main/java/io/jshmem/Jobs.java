@@ -2,8 +2,8 @@ package io.jshmem;
 
 import io.jshmem.mca.Mca;
 import io.jshmem.runtime.bootstrap.ThreadJob;
-import io.jshmem.runtime.job.Failures;
-import io.jshmem.runtime.job.StartUp;
+import io.jshmem.runtime.progress.ComponentErrors;
+import io.jshmem.runtime.startup.StartUp;
 import io.jshmem.spi.ComponentException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -69,7 +69,7 @@ final class Jobs {
         try {
             return new ThreadJob(pes, mca.settings());
         } catch (ComponentException e) {
-            throw Failures.atStartUp(e);
+            throw ComponentErrors.atStartUp(e);
         }
     }
 

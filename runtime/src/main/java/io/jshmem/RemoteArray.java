@@ -237,12 +237,21 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         return Target.toWrite(array, pe, stream, operation, i, count);
     }
 
+    /** For a transfer in pieces, which must be refused before its first byte moves. */
+    private void requireReadable(String operation, long i, long count) {
+        reading(operation, i, count);
+    }
+
+    private void requireWritable(String operation, long i, long count) {
+        writing(operation, i, count);
+    }
+
     private void send(long i, SymmetricArray<?> src, boolean later) {
         src.requireSameJob(array.storage.memory());
         if (src.storage.plainReads) {
             send(i, src.local, later);
         } else {
-            var _ = writing("put", i, src.length);
+            requireWritable("put", i, src.length);
             src.span()
                     .forEachPiece(0, src.byteSize(), (piece, done) -> send(i + done / src.type.width(), piece, later));
         }
@@ -254,7 +263,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         if (dst.storage.plainReads) {
             fetch(i, dst.local, later);
         } else {
-            var _ = reading("get", i, dst.length);
+            requireReadable("get", i, dst.length);
             dst.span()
                     .forEachPiece(0, dst.byteSize(), (piece, done) -> fetch(i + done / dst.type.width(), piece, later));
         }

@@ -1,10 +1,10 @@
 package io.jshmem;
 
-import io.jshmem.runtime.job.Pe;
+import io.jshmem.runtime.memory.Allocations;
 import io.jshmem.runtime.memory.Element;
-import io.jshmem.runtime.memory.Memory;
 import io.jshmem.runtime.memory.Storage;
 import io.jshmem.runtime.rma.Stream;
+import io.jshmem.runtime.startup.RunningPe;
 import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * there is no room, all PEs get a {@link HeapExhaustedException}.
  */
 public final class Shmem {
-    private final Pe self;
+    private final RunningPe self;
     private final int myPe;
     private final int nPes;
     private final Stream stream;
@@ -39,7 +39,7 @@ public final class Shmem {
     /** The calls of init that no shutdown has matched yet. */
     private final AtomicInteger depth = new AtomicInteger(1);
 
-    Shmem(Pe self) {
+    Shmem(RunningPe self) {
         this.self = self;
         myPe = self.job().myPe();
         nPes = self.job().nPes();
@@ -107,7 +107,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} bytes on every PE. */
     public SymmetricBytes allocateBytes(long length) {
-        return allocateBytes(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateBytes(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -117,7 +117,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} shorts on every PE. */
     public SymmetricShorts allocateShorts(long length) {
-        return allocateShorts(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateShorts(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -127,7 +127,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} ints on every PE. */
     public SymmetricInts allocateInts(long length) {
-        return allocateInts(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateInts(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -137,7 +137,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} longs on every PE. */
     public SymmetricLongs allocateLongs(long length) {
-        return allocateLongs(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateLongs(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -147,7 +147,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} floats on every PE. */
     public SymmetricFloats allocateFloats(long length) {
-        return allocateFloats(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateFloats(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -157,7 +157,7 @@ public final class Shmem {
 
     /** Collective. Allocates {@code length} doubles on every PE. */
     public SymmetricDoubles allocateDoubles(long length) {
-        return allocateDoubles(length, Memory.DEFAULT_ALIGNMENT);
+        return allocateDoubles(length, Allocations.DEFAULT_ALIGNMENT);
     }
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
@@ -196,7 +196,7 @@ public final class Shmem {
 
     /** Collective. Completes the default context's operations, and waits until all PEs have done so. */
     public void barrierAll() {
-        self.teams().world().meet(() -> "barrierAll()", quietStream);
+        self.teams().world().barrier(() -> "barrierAll()", quietStream);
     }
 
     /**
@@ -240,10 +240,11 @@ public final class Shmem {
 
     private Shape allocate(Element type, long length, long alignment) {
         Storage storage = self.memory()
+                .allocations()
                 .allocate(
                         "allocate",
                         () -> "allocate" + type.plural() + "(" + length
-                                + (alignment == Memory.DEFAULT_ALIGNMENT ? ")" : ", " + alignment + ")"),
+                                + (alignment == Allocations.DEFAULT_ALIGNMENT ? ")" : ", " + alignment + ")"),
                         type,
                         length,
                         alignment);

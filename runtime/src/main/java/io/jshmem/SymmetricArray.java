@@ -71,13 +71,14 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
      */
     public final S resize(long length) {
         Memory memory = storage.memory();
-        Storage resized = memory.resize(
-                () -> "resize(" + length + ") of " + this,
-                () -> requireOwner("resize"),
-                storage,
-                type,
-                length,
-                shape.alignment());
+        Storage resized = memory.allocations()
+                .resize(
+                        () -> "resize(" + length + ") of " + this,
+                        () -> requireOwner("resize"),
+                        storage,
+                        type,
+                        length,
+                        shape.alignment());
         return withShape(Shape.whole(resized, type, shape.alignment()));
     }
 

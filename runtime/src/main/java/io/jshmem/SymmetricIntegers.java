@@ -1,8 +1,9 @@
 package io.jshmem;
 
 import io.jshmem.runtime.memory.Element;
-import io.jshmem.runtime.wait.Wait;
-import io.jshmem.runtime.wait.WaitLoop;
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.ProgressLoop;
+import io.jshmem.runtime.progress.Wait;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
@@ -40,7 +41,9 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
 
     /** Whether element {@code i} compares so with {@code v} now. */
     public final boolean test(long i, Cmp c, long v) {
-        return found(c.holds(acquire(i), v));
+        boolean holds = c.holds(acquire(i), v);
+        idleUnless(holds);
+        return holds;
     }
 
     /** Waits until every element has compared so. */
@@ -177,15 +180,14 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
     }
 
     /** Gives the transports a turn when a test fails, and ends a polling loop in a job that has failed. */
-    final boolean found(boolean success) {
+    final void idleUnless(boolean success) {
         if (!success) {
             storage.memory().waits().idle();
         }
-        return success;
     }
 
     final long awaitValue(long i, Cmp c, long v) {
-        WaitLoop waits = storage.memory().waits();
+        ProgressLoop waits = storage.memory().waits();
         // The wait loop's first looks, inlined here: an interface call between a flag and its answer shows.
         for (int looks = waits.looksBeforeWaiting(); looks > 0; looks--) {
             long seen = acquire(i);
@@ -194,7 +196,7 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
             }
         }
         ValueWait wait = new ValueWait(i, c, v);
-        waits.await(wait, WaitLoop.FOR_EVER, true);
+        waits.await(wait, ProgressLoop.FOR_EVER, true);
         return wait.seen;
     }
 
@@ -236,8 +238,8 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
         }
 
         @Override
-        public Cause cause() {
-            return Cause.VALUE;
+        public WaitCause cause() {
+            return WaitCause.VALUE;
         }
 
         @Override

@@ -3,8 +3,8 @@ package io.jshmem;
 import io.jshmem.runtime.collective.Exchanges;
 import io.jshmem.runtime.collective.Reduction;
 import io.jshmem.runtime.collective.Reductions;
-import io.jshmem.runtime.job.Pe;
 import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.startup.RunningPe;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.Teams.Triplet;
@@ -20,14 +20,14 @@ import java.util.function.Supplier;
  * team takes one collective at a time; collectives ignore an interrupt and keep its status.
  */
 public final class Team {
-    private final Pe self;
+    private final RunningPe self;
     private final TeamState state;
     private final BufferRules rules;
     private final Exchanges exchanges;
     private final Reductions reductions;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
 
-    Team(Pe self, TeamState state) {
+    Team(RunningPe self, TeamState state) {
         this.self = self;
         this.state = state;
         rules = new BufferRules(self.memory(), state.members().size());
@@ -94,7 +94,7 @@ public final class Team {
 
     /** Collective. Waits for all members and publishes local stores. It does not complete puts: call quiet first. */
     public void sync() {
-        state.meet(() -> "sync()", () -> {});
+        state.barrier(() -> "sync()", () -> {});
     }
 
     /** Collective. Ends the team and its contexts. Teams split from it live on. */
@@ -116,7 +116,7 @@ public final class Team {
     public <S extends SymmetricArray<S>> void broadcast(S dest, S src, int root) {
         Runnable check = () -> {
             rules.requireAlike("broadcast", dest, src);
-            var _ = worldPe(root);
+            requireMember(root);
         };
         try (var _ = state.enter(() -> "broadcast(" + dest + ", " + src + ", " + root + ")", check)) {
             exchanges.broadcast(dest.span(), src.span(), root);
@@ -225,11 +225,15 @@ public final class Team {
     }
 
     int worldPe(int pe) {
+        requireMember(pe);
+        return state.members().pe(pe);
+    }
+
+    void requireMember(int pe) {
         if (!isMember(pe)) {
             throw new IndexOutOfBoundsException("PE " + self.job().myPe() + ": " + this + " has no PE " + pe
                     + "; it has " + state.members().size() + " members");
         }
-        return state.members().pe(pe);
     }
 
     void forget(Context context) {
@@ -254,7 +258,7 @@ public final class Team {
     }
 
     private long broadcastBits(Element type, long bits, int root) {
-        try (var _ = state.enter(() -> "broadcast(" + nameOf(type) + ", " + root + ")", () -> worldPe(root))) {
+        try (var _ = state.enter(() -> "broadcast(" + nameOf(type) + ", " + root + ")", () -> requireMember(root))) {
             return exchanges.broadcast(Signature.of("broadcast", type.signature(), root, 0), bits, root);
         }
     }
@@ -273,11 +277,11 @@ public final class Team {
     }
 
     private Reduction reduction(Op op, Element type) {
-        return state.checked(() -> op.on(type, 1, self.job().myPe()));
+        return state.voting().checked(() -> op.on(type, 1, self.job().myPe()));
     }
 
     private Reduction reduction(String method, Op op, SymmetricArray<?> dest, SymmetricArray<?> src) {
-        return state.checked(() -> {
+        return state.voting().checked(() -> {
             rules.requireAlike(method, dest, src);
             return op.on(src.type, src.length, self.job().myPe());
         });

@@ -1,8 +1,9 @@
 package io.jshmem;
 
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.ProgressLoop;
+import io.jshmem.runtime.progress.Wait;
 import io.jshmem.runtime.team.Signature;
-import io.jshmem.runtime.wait.Wait;
-import io.jshmem.runtime.wait.WaitLoop;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -41,16 +42,18 @@ final class Watch {
     }
 
     boolean testAll() {
-        return array.found(findAll());
+        boolean found = findAll();
+        array.idleUnless(found);
+        return found;
     }
 
     long testAny() {
-        var _ = array.found(findAny());
+        array.idleUnless(findAny());
         return any;
     }
 
     long[] testSome() {
-        var _ = array.found(findSome());
+        array.idleUnless(findSome());
         return some;
     }
 
@@ -119,8 +122,8 @@ final class Watch {
             }
 
             @Override
-            public Cause cause() {
-                return Cause.VALUE;
+            public WaitCause cause() {
+                return WaitCause.VALUE;
             }
 
             @Override
@@ -130,6 +133,6 @@ final class Watch {
                         + comparands.applyAsLong(i) + " (it is " + array.acquire(i) + ")";
             }
         };
-        array.storage.memory().waits().await(wait, WaitLoop.FOR_EVER, true);
+        array.storage.memory().waits().await(wait, ProgressLoop.FOR_EVER, true);
     }
 }

@@ -3,8 +3,8 @@ package io.jshmem;
 import io.jshmem.memheap.SegmentTable;
 import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.memory.Memory;
-import io.jshmem.runtime.memory.Segments;
 import io.jshmem.runtime.memory.Storage;
+import io.jshmem.runtime.rma.Confinement;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -20,8 +20,11 @@ public final class Window {
     private final Storage storage;
 
     Window(Memory memory, Access access, MemorySegment[] parts) {
-        storage = memory.expose(
-                () -> "expose(" + access + ")", () -> checked(memory, access, parts), access == Access.READ_WRITE);
+        storage = memory.windows()
+                .expose(
+                        () -> "expose(" + access + ")",
+                        () -> checked(memory, access, parts),
+                        access == Access.READ_WRITE);
     }
 
     /** The window as bytes. */
@@ -74,7 +77,7 @@ public final class Window {
             String problem = "";
             if (!part.isNative()) {
                 problem = "is on the Java heap, where it may move; use Arena.ofShared() or a direct buffer";
-            } else if (Segments.isConfined(part)) {
+            } else if (Confinement.isConfined(part)) {
                 problem = "is confined to one thread; allocate it from Arena.ofShared()";
             } else if (part.isReadOnly() && access == Access.READ_WRITE) {
                 problem = "is read-only; expose it with READ_ONLY";

@@ -1,7 +1,11 @@
 package io.jshmem.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -20,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +49,9 @@ class ArchitectureTest {
             entry("examples", Set.of("runtime")),
             entry("test-support", Set.of()),
             entry("integration-tests", Set.of()));
+
+    private static final List<String> FLOORS =
+            List.of("profile|codec", "progress", "link", "rma", "team", "memory", "collective|lock|message", "startup");
 
     private static List<String> modules;
     private static JavaClasses product;
@@ -74,6 +82,29 @@ class ArchitectureTest {
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(use -> product.contain(use.getTargetClass().getName()))
                         .filter(use -> !mayUse(moduleOf(use.getOriginClass()), moduleOf(use.getTargetClass()))))
+                .isEmpty();
+    }
+
+    /** Any layer may name the public exceptions and enums, and the released spi packages stay as they are. */
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("io.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(alwaysTrue(), describe("a public exception or enum", ArchitectureTest::isOpenToAll))
+                .ignoreDependency(resideInAPackage("io.jshmem.spi.."), resideInAPackage("io.jshmem.spi.."))
+                .check(product);
+    }
+
+    @Test
+    void eachLayerOfTheRuntimeUsesOnlyThoseBelowIt() {
+        assertThat(product.stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .filter(use -> floorOf(use.getOriginClass()) >= 0 && !isOpenToAll(use.getTargetClass()))
+                        .filter(use -> floorOf(use.getTargetClass()) >= floorOf(use.getOriginClass()))
+                        .filter(use -> !use.getTargetClass()
+                                .getPackageName()
+                                .equals(use.getOriginClass().getPackageName())))
                 .isEmpty();
     }
 
@@ -112,6 +143,21 @@ class ArchitectureTest {
                 .allSatisfy(service -> assertThat(classesOf(module).resolve("META-INF/services/" + service.service()))
                         .content()
                         .contains(service.providers()));
+    }
+
+    private static boolean isOpenToAll(JavaClass type) {
+        return type.getPackageName().equals("io.jshmem") && (type.isEnum() || type.isAssignableTo(Throwable.class));
+    }
+
+    /** The place of a class's package in {@link #FLOORS}, or -1. */
+    private static int floorOf(JavaClass type) {
+        if (type.getPackageName().equals("io.jshmem")) {
+            return FLOORS.size();
+        }
+        return IntStream.range(0, FLOORS.size())
+                .filter(floor -> type.getPackageName().matches("io.jshmem.runtime.(" + FLOORS.get(floor) + ")"))
+                .findFirst()
+                .orElse(-1);
     }
 
     private static boolean mayUse(String user, String used) {

@@ -2,7 +2,7 @@ package io.jshmem.memheap;
 
 /** Where PEs leave their packed keys for one another. */
 public interface KeyStore {
-    /** Leaves this PE's key. Peers can read it after the next {@link Agreement}. */
+    /** Leaves this PE's key. Peers can read it after the next {@link Voting}. */
     void publish(int slot, byte[] packed);
 
     /** The key that {@code pe} left. */

@@ -118,7 +118,7 @@ public final class Segment {
                 throw new ComponentException("spml " + named.name() + " cannot register it: " + e.getMessage(), e);
             }
         }
-        keys.publish(slot, new PackedKey(region.id(), region.byteSize(), grain, transportKeys).pack());
+        keys.publish(slot, new PublishedKey(region.id(), region.byteSize(), grain, transportKeys).pack());
     }
 
     /** Ends this PE's access to its peers' sides, also that of a thread in the middle of a copy. */
@@ -189,7 +189,7 @@ public final class Segment {
     }
 
     private PeerKey exchanged(int pe) {
-        PackedKey packed = PackedKey.unpack(keys.read(pe, slot));
+        PublishedKey packed = PublishedKey.unpack(keys.read(pe, slot));
         if (packed.generation() != region.id()) {
             throw new ComponentException("the key is stale: it belongs to segment " + packed.generation());
         }
@@ -204,7 +204,7 @@ public final class Segment {
         }
     }
 
-    private RemoteKey unpack(int route, int pe, PackedKey packed) {
+    private RemoteKey unpack(int route, int pe, PublishedKey packed) {
         return routes.transport(route)
                 .computeKey(pe, region.id())
                 .orElseGet(() -> routes.transport(route)

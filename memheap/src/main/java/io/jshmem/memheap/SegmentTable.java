@@ -1,6 +1,6 @@
 package io.jshmem.memheap;
 
-import io.jshmem.memheap.Agreement.Verdict;
+import io.jshmem.memheap.Voting.Verdict;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.NoMemoryException;
@@ -48,7 +48,7 @@ public final class SegmentTable implements AutoCloseable {
     private final BitSet slots = new BitSet();
     private long nextId;
 
-    /** Once a PE's provider leaves names, neighbours attach at once to all that follows, windows' mailboxes too. */
+    /** Once a PE's provider leaves names, neighbours attach at once to all that follows, windows' request slots too. */
     private boolean namesInUse;
 
     private long privateStart = Long.MAX_VALUE;
@@ -63,10 +63,9 @@ public final class SegmentTable implements AutoCloseable {
     }
 
     /** Adds the first segment, whose keys go through {@code launcher}. Sizes are whole pages. */
-    public Segment addFirst(
-            long userBytes, long runtimeBytes, KeyStore launcher, PeerReader reader, Agreement agreement) {
+    public Segment addFirst(long userBytes, long runtimeBytes, KeyStore launcher, PeerReader reader, Voting voting) {
         long size = userBytes + KeyDirectory.BYTES + runtimeBytes;
-        Segment first = add(id -> Region.ofHeap(id, provider.apply(size)), launcher, agreement);
+        Segment first = add(id -> Region.ofHeap(id, provider.apply(size)), launcher, voting);
         privateStart = userBytes;
         directory = new KeyDirectory(first, privateStart, reader);
         return first;
@@ -78,13 +77,13 @@ public final class SegmentTable implements AutoCloseable {
     }
 
     /** Adds a segment to the heap on all PEs, or on none with a {@link NoMemoryException}. */
-    public Segment addHeap(long byteSize, Agreement agreement) {
-        return add(id -> Region.ofHeap(id, provider.apply(byteSize)), Objects.requireNonNull(directory), agreement);
+    public Segment addHeap(long byteSize, Voting voting) {
+        return add(id -> Region.ofHeap(id, provider.apply(byteSize)), Objects.requireNonNull(directory), voting);
     }
 
     /** Adds a window on all PEs, or on none with a {@link NoMemoryException}. */
-    public Segment addWindow(List<MemorySegment> parts, boolean writable, Agreement agreement) {
-        return add(id -> Region.ofWindow(id, parts, writable), Objects.requireNonNull(directory), agreement);
+    public Segment addWindow(List<MemorySegment> parts, boolean writable, Voting voting) {
+        return add(id -> Region.ofWindow(id, parts, writable), Objects.requireNonNull(directory), voting);
     }
 
     /** Releases a segment that no PE uses any more. */
@@ -135,7 +134,7 @@ public final class SegmentTable implements AutoCloseable {
         return null;
     }
 
-    private Segment add(LongFunction<Region> newRegion, KeyStore keys, Agreement agreement) {
+    private Segment add(LongFunction<Region> newRegion, KeyStore keys, Voting voting) {
         long id = nextId++;
         int slot = slots.nextClearBit(0);
         if (slot >= KeyDirectory.SLOTS) {
@@ -151,10 +150,10 @@ public final class SegmentTable implements AutoCloseable {
             } catch (ComponentException e) {
                 failure = e.getMessage();
             }
-            namesInUse |= pass(agreement.vote(failure, segment != null && hasName(segment)));
+            namesInUse |= pass(voting.vote(failure, segment != null && hasName(segment)));
             Objects.requireNonNull(segment, "a PE without a segment voted no");
             if (eager || namesInUse) {
-                pass(agreement.vote(fetchKeys(segment), false));
+                pass(voting.vote(fetchKeys(segment), false));
                 segment.region().backing().ifPresent(SharedSegment::removeName);
             }
         } catch (RuntimeException e) {

@@ -94,7 +94,7 @@ public final class SymmetricHeap {
     }
 
     /** Adds a segment on all PEs and places the block there, or throws {@link NoMemoryException} on all. */
-    public Block growAndPlace(long byteSize, long alignment, Agreement agreement) {
+    public Block growAndPlace(long byteSize, long alignment, Voting voting) {
         dropEmptySegments();
         long held = extents.stream().mapToLong(extent -> extent.byteSize).sum();
         long room = (maxBytes - held) & -Sizes.PAGE;
@@ -106,7 +106,7 @@ public final class SymmetricHeap {
         }
         // Doubling keeps the table short; pages that no array uses cost nothing.
         long size = Math.clamp(held, needed, room);
-        extents.add(new Extent(table.addHeap(size, agreement), size, allocator));
+        extents.add(new Extent(table.addHeap(size, voting), size, allocator));
         Block block = tryPlace(byteSize, alignment);
         if (block == null) {
             throw new NoMemoryException(

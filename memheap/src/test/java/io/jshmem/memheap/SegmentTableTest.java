@@ -3,8 +3,8 @@ package io.jshmem.memheap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jshmem.memheap.Agreement.Verdict;
 import io.jshmem.memheap.SegmentTable.Kind;
+import io.jshmem.memheap.Voting.Verdict;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.NoMemoryException;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 /** One PE's table, in a job of three whose peers mirror it. */
 class SegmentTableTest {
     private static final long USER_BYTES = 1 << 16;
-    private static final Agreement ALL_ALIKE = Verdict::new;
+    private static final Voting ALL_ALIKE = Verdict::new;
 
     private final List<SharedSegment> liveSegments = new ArrayList<>();
     private final Mirror near = new Mirror();

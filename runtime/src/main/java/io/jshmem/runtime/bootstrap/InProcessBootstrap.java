@@ -8,13 +8,13 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** A bootstrap whose PEs all live in this JVM. */
 abstract class InProcessBootstrap implements Bootstrap {
-    private final Meeting meeting;
+    private final ThreadJobState state;
     private final int rank;
     private final AtomicLong lookups = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
 
     InProcessBootstrap(Seat seat) {
-        meeting = seat.meeting();
+        state = seat.state();
         rank = seat.rank();
     }
 
@@ -25,22 +25,22 @@ abstract class InProcessBootstrap implements Bootstrap {
 
     @Override
     public int size() {
-        return meeting.size();
+        return state.size();
     }
 
     @Override
     public void publish(String key, byte[] value) {
-        meeting.publish(rank, key, value);
+        state.publish(rank, key, value);
     }
 
     @Override
     public void fence() {
-        meeting.fence();
+        state.fence();
     }
 
     @Override
     public byte[] lookup(int pe, String key) {
-        byte[] value = meeting.lookup(pe, key);
+        byte[] value = state.lookup(pe, key);
         lookups.incrementAndGet();
         bytes.addAndGet(value.length);
         return value;
@@ -53,21 +53,21 @@ abstract class InProcessBootstrap implements Bootstrap {
 
     @Override
     public void abort(int status) {
-        meeting.exit(rank, status);
+        state.exit(rank, status);
     }
 
     @Override
     public void fail(Throwable cause) {
-        meeting.fail(rank, cause);
+        state.fail(rank, cause);
     }
 
     @Override
     public void listen(JobListener listener) {
-        meeting.listen(rank, listener);
+        state.listen(rank, listener);
     }
 
     @Override
     public void stalled(Optional<String> waitingFor) {
-        meeting.stalled(rank, waitingFor.isPresent());
+        state.stalled(rank, waitingFor.isPresent());
     }
 }

@@ -63,7 +63,7 @@ public final class SingletonComponent implements BootstrapComponent {
     static final class Alone extends InProcessBootstrap {
         @Inject
         Alone() {
-            super(new Seat(new Meeting(1), 0));
+            super(new Seat(new ThreadJobState(1), 0));
         }
     }
 }

@@ -22,14 +22,14 @@ public final class ThreadJob {
         void run() throws Exception;
     }
 
-    private final Meeting meeting;
+    private final ThreadJobState state;
     private final CountDownLatch running;
     private final Duration grace;
     private final Duration limit;
     private final List<Thread> threads = new ArrayList<>();
 
     public ThreadJob(int pes, Settings settings) {
-        meeting = new Meeting(pes);
+        state = new ThreadJobState(pes);
         running = new CountDownLatch(pes);
         grace = settings.getDuration("runtime.grace-period");
         limit = settings.getDuration("bootstrap.threads.timeout");
@@ -40,29 +40,29 @@ public final class ThreadJob {
      * of where each PE waits. After a failure, PEs that outlast the grace period are interrupted and left behind.
      */
     public Optional<Throwable> run(Body body) {
-        for (int pe = 0; pe < meeting.size() && meeting.ending() == null; pe++) {
+        for (int pe = 0; pe < state.size() && state.ending() == null; pe++) {
             start(pe, body);
         }
         boolean interrupted = false;
         long start = System.nanoTime();
         try {
-            while (meeting.ending() == null && !running.await(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
+            while (state.ending() == null && !running.await(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
                 if (!limit.isZero() && System.nanoTime() - start > limit.toNanos()) {
-                    meeting.fail(-1, new TimeoutException(hang("did not end within " + limit.toMillis() + " ms")));
+                    state.fail(-1, new TimeoutException(hang("did not end within " + limit.toMillis() + " ms")));
                 }
             }
         } catch (InterruptedException e) {
             interrupted = true;
-            meeting.fail(-1, new InterruptedException(hang("was interrupted")));
+            state.fail(-1, new InterruptedException(hang("was interrupted")));
         }
-        Meeting.Ending ending = meeting.ending();
+        ThreadJobState.Ending ending = state.ending();
         if (ending != null) {
             interrupted |= !windUp(ending.cause() instanceof JobExitException ? Duration.ZERO : grace);
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        return Optional.ofNullable(ending).map(Meeting.Ending::cause);
+        return Optional.ofNullable(ending).map(ThreadJobState.Ending::cause);
     }
 
     private void start(int pe, Body body) {
@@ -70,12 +70,12 @@ public final class ThreadJob {
             try {
                 body.run();
             } catch (Throwable e) {
-                meeting.fail(pe, e);
+                state.fail(pe, e);
             } finally {
                 running.countDown();
             }
         };
-        Seat seat = new Seat(meeting, pe);
+        Seat seat = new Seat(state, pe);
         try {
             // Daemons, so that a PE which computes for ever after a failure does not keep the JVM alive.
             threads.add(Thread.ofPlatform()
@@ -83,7 +83,7 @@ public final class ThreadJob {
                     .daemon()
                     .start(() -> ScopedValue.where(Seat.TAKEN, seat).run(life)));
         } catch (OutOfMemoryError e) {
-            meeting.fail(pe, e);
+            state.fail(pe, e);
         }
     }
 
@@ -101,6 +101,6 @@ public final class ThreadJob {
     }
 
     private String hang(String what) {
-        return "The job " + what + ".\n" + meeting.waitTable();
+        return "The job " + what + ".\n" + state.waitTable();
     }
 }

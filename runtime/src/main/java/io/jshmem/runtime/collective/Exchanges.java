@@ -34,8 +34,8 @@ public final class Exchanges {
     }
 
     public long broadcast(long signature, long bits, int root) {
-        team.agreeAndOffer(signature, me == root ? bits : 0);
-        return team.payload()[0];
+        team.voting().agreeAndOffer(signature, me == root ? bits : 0);
+        return team.voting().payload()[0];
     }
 
     public void broadcast(Span dest, Span src, int root) {
@@ -44,7 +44,7 @@ public final class Exchanges {
             broadcastInBallot(signature, dest, src, root);
             return;
         }
-        team.agree(signature);
+        team.voting().agree(signature);
         if (isWorthSharing(dest, src)) {
             broadcastMyShare(dest, src, root);
             mover.finishStep();
@@ -59,17 +59,17 @@ public final class Exchanges {
 
     /** Returns the total number of elements. */
     public long collect(Span dest, Span src) {
-        long[] payload = team.payload();
+        long[] payload = team.voting().payload();
         payload[0] = src.byteSize();
         payload[1] = dest.byteSize();
         long signature = Signature.of("collect", dest.start(), src.start(), 0);
-        team.agree(signature, 2, (word, a, b) -> word == 0 ? a + b : Math.min(a, b));
+        team.voting().agree(signature, 2, (word, a, b) -> word == 0 ? a + b : Math.min(a, b));
         long total = payload[0];
         if (total > payload[1]) {
             agreeThatItFits("collect", dest, total);
         }
         if (mover.isAtTop()) {
-            long[] sizes = team.offersOf(size, rank -> rank);
+            long[] sizes = team.voting().offersOf(size, rank -> rank);
             long at = 0;
             for (int rank = 0; rank < size; at += sizes[rank++]) {
                 mover.pull(dest, at, rank, src, 0, sizes[rank]);
@@ -81,7 +81,7 @@ public final class Exchanges {
     }
 
     public void allToAll(Span dest, Span src) {
-        team.agree(Signature.of("allToAll", dest.signature(), src.signature(), 0));
+        team.voting().agree(Signature.of("allToAll", dest.signature(), src.signature(), 0));
         long each = src.byteSize() / size;
         for (int turn = 0; turn < size - 1; turn++) {
             int rank = staggered(turn);
@@ -93,7 +93,7 @@ public final class Exchanges {
     /** Strides count elements. */
     public void allToAll(Span dest, Span src, long destStride, long sourceStride, long count) {
         long shape = Signature.mix(Signature.mix(destStride, sourceStride), count);
-        team.agree(Signature.of("strided allToAll", dest.start(), src.start(), shape));
+        team.voting().agree(Signature.of("strided allToAll", dest.start(), src.start(), shape));
         int width = src.type().width();
         MemorySegment batch = MemorySegment.ofArray(new long[(int) Math.min(count, STRIDED_BATCH)]);
         for (int turn = 0; turn < size; turn++) {
@@ -118,9 +118,9 @@ public final class Exchanges {
         for (int rank = 0; rank < size; rank++) {
             starts[rank + 1] = starts[rank] + counts[rank] * width;
         }
-        team.offerTable(starts);
-        team.agree(Signature.of("allToAllV", dest.start(), src.start(), 0));
-        long[] ranges = team.tableEntries(me);
+        team.voting().offerTable(starts);
+        team.voting().agree(Signature.of("allToAllV", dest.start(), src.start(), 0));
+        long[] ranges = team.voting().tableEntries(me);
         long[] received = new long[size];
         long[] landing = new long[size + 1];
         for (int rank = 0; rank < size; rank++) {
@@ -138,13 +138,13 @@ public final class Exchanges {
     }
 
     private void broadcastInBallot(long signature, Span dest, Span src, int root) {
-        long[] payload = team.payload();
+        long[] payload = team.voting().payload();
         int count = (int) src.length();
         long width = src.type().width();
         for (int i = 0; i < count; i++) {
             payload[i] = me == root ? src.load(i * width) : 0;
         }
-        team.agree(signature, count, (_, a, b) -> a | b);
+        team.voting().agree(signature, count, (_, a, b) -> a | b);
         for (int i = 0; i < count; i++) {
             dest.store(i * width, payload[i]);
         }
@@ -160,11 +160,10 @@ public final class Exchanges {
 
     /** Carries our share to all members, so that the source is read only once and the root works too. */
     private void broadcastMyShare(Span dest, Span src, int root) {
-        long share = Sizes.roundUp(Math.ceilDiv(src.byteSize(), size), Sizes.PAGE);
-        long end = Math.min(src.byteSize(), (me + 1) * share);
+        Share share = Share.of(src.byteSize(), me, size, Sizes.PAGE);
         boolean inPlace = dest.startsWith(src);
-        for (long at = me * share; at < end; at += SHARED_BLOCK_BYTES) {
-            MemorySegment block = dest.local().asSlice(at, Math.min(SHARED_BLOCK_BYTES, end - at));
+        for (long at = share.start(); at < share.end(); at += SHARED_BLOCK_BYTES) {
+            MemorySegment block = dest.local().asSlice(at, Math.min(SHARED_BLOCK_BYTES, share.end() - at));
             if (!(inPlace && me == root)) {
                 mover.read(root, src, at, block);
             }
@@ -179,11 +178,11 @@ public final class Exchanges {
     /** Only now is it known how much arrives, so the arguments get a second agreement. */
     private void agreeThatItFits(String method, Span dest, long bytes) {
         if (bytes > dest.byteSize()) {
-            throw team.reject(
-                    new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " brings "
+            throw team.voting()
+                    .reject(new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " brings "
                             + bytes / dest.type().width() + " elements, and dest holds " + dest.length()));
         }
-        team.sync();
+        team.voting().sync();
     }
 
     /** Members start at different peers, so that no PE serves all at once, and come to themselves last. */

@@ -47,13 +47,13 @@ final class Mover {
     /** Completes our moves, and waits until every member has completed its own. */
     void finishStep() {
         channel.quiet();
-        team.sync();
+        team.voting().sync();
     }
 
     /** As {@link #finishStep()}, while it copies our own part, which no other member reads. */
     void finishStepCopying(Span dest, long destAt, Span source, long sourceAt, long bytes) {
         channel.quiet();
-        team.syncDuring(() -> dest.copyFrom(destAt, source, sourceAt, bytes));
+        team.voting().syncDuring(() -> dest.copyFrom(destAt, source, sourceAt, bytes));
     }
 
     /** Passes the first {@code bytes} of {@code dest} from the top of the tree down to every member. */

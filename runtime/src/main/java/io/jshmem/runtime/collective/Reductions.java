@@ -1,6 +1,5 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.memheap.Sizes;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
@@ -43,9 +42,9 @@ public final class Reductions {
     }
 
     public long allReduce(Reduction reduction, long bits) {
-        team.payload()[0] = bits;
-        team.agree(signature("allReduce", reduction, 0, 0), 1, reduction);
-        return team.payload()[0];
+        team.voting().payload()[0] = bits;
+        team.voting().agree(signature("allReduce", reduction, 0, 0), 1, reduction);
+        return team.voting().payload()[0];
     }
 
     /** Each round multiplies by the radix the number of members whose values ours covers. */
@@ -56,9 +55,10 @@ public final class Reductions {
         boolean anyBefore = false;
         int covered = 1;
         do {
-            team.agreeAndOffer(signature, through);
+            team.voting().agreeAndOffer(signature, through);
             int step = covered;
-            for (long lower : team.offersOf(Math.min(Topology.RADIX - 1, me / step), i -> me - (i + 1) * step)) {
+            for (long lower :
+                    team.voting().offersOf(Math.min(Topology.RADIX - 1, me / step), i -> me - (i + 1) * step)) {
                 through = reduction.combine(lower, through);
                 before = anyBefore ? reduction.combine(lower, before) : lower;
                 anyBefore = true;
@@ -74,7 +74,7 @@ public final class Reductions {
             reduceInBallot(signature, reduction, dest, src);
             return;
         }
-        team.agree(signature);
+        team.voting().agree(signature);
         List<int[]> levels = team.topology().levels();
         for (int level = 0; level < levels.size(); level++) {
             int[] ranks = levels.get(level);
@@ -98,7 +98,7 @@ public final class Reductions {
 
     public void scan(Reduction reduction, Span dest, Span src, boolean inclusive) {
         String method = inclusive ? "inclusiveScan" : "exclusiveScan";
-        team.agree(signature(method, reduction, dest.signature(), src.signature()));
+        team.voting().agree(signature(method, reduction, dest.signature(), src.signature()));
         Topology topology = team.topology();
         forMyShare(topology.isOneGroup() ? topology.group() : topology.leaders(), src, (accumulator, at, bytes) -> {
             MemorySegment results = accumulator.results(bytes);
@@ -125,13 +125,13 @@ public final class Reductions {
     }
 
     private void reduceInBallot(long signature, Reduction reduction, Span dest, Span src) {
-        long[] payload = team.payload();
+        long[] payload = team.voting().payload();
         int count = (int) src.length();
         long width = src.type().width();
         for (int i = 0; i < count; i++) {
             payload[i] = src.load(i * width);
         }
-        team.agree(signature, count, reduction);
+        team.voting().agree(signature, count, reduction);
         for (int i = 0; i < count; i++) {
             dest.store(i * width, payload[i]);
         }
@@ -143,15 +143,14 @@ public final class Reductions {
         if (index < 0) {
             return;
         }
-        long share = Sizes.roundUp(Math.ceilDiv(span.byteSize(), workers.length), SHARE_UNIT);
-        long end = Math.min(span.byteSize(), (index + 1) * share);
+        Share share = Share.of(span.byteSize(), index, workers.length, SHARE_UNIT);
         boolean near = team.topology().isOneGroup() && !span.storage().segment().isWindow();
-        long block = Math.min(near ? NEAR_BLOCK_BYTES : FAR_BLOCK_BYTES, share);
+        long block = Math.min(near ? NEAR_BLOCK_BYTES : FAR_BLOCK_BYTES, share.bytes());
         if (cached == null || !cached.suits(span.type(), block)) {
             cached = new Accumulator(span.type(), (int) block);
         }
-        for (long at = index * share; at < end; at += block) {
-            work.run(cached, at, Math.min(block, end - at));
+        for (long at = share.start(); at < share.end(); at += block) {
+            work.run(cached, at, Math.min(block, share.end() - at));
         }
     }
 

@@ -3,7 +3,8 @@ package io.jshmem.runtime.lock;
 import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.memory.Memory;
 import io.jshmem.runtime.memory.Storage;
-import io.jshmem.runtime.wait.Wait;
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.Wait;
 import io.jshmem.spi.spml.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -40,7 +41,7 @@ public final class QueueLock {
     /** Collective. */
     public QueueLock(Memory memory) {
         this.memory = memory;
-        storage = memory.allocate("newLock", () -> "newLock()", Element.BYTE, BYTES, SUCCESSOR);
+        storage = memory.allocations().allocate("newLock", () -> "newLock()", Element.BYTE, BYTES, SUCCESSOR);
         own = storage.region().slice(storage.offset(), BYTES);
         home = (int) (storage.id() % memory.job().nPes());
         me = memory.job().myPe() + 1L;
@@ -200,8 +201,8 @@ public final class QueueLock {
 
     private abstract class LockWait implements Wait {
         @Override
-        public Cause cause() {
-            return Cause.LOCK;
+        public WaitCause cause() {
+            return WaitCause.LOCK;
         }
 
         /** The holder is at the head of the queue; finding it now keeps a store out of every lock. */

@@ -3,7 +3,7 @@ package io.jshmem.runtime.memory;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Segment;
 import io.jshmem.memheap.SymmetricHeap;
-import io.jshmem.runtime.job.Failures;
+import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Region;
 import java.lang.foreign.Arena;
@@ -136,7 +136,7 @@ public final class Storage {
         try {
             return segment.peer(pe);
         } catch (ComponentException e) {
-            throw Failures.translate(memory.health(), e);
+            throw ComponentErrors.translate(memory.health(), e);
         }
     }
 

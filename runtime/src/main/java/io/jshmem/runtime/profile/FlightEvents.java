@@ -1,6 +1,5 @@
 package io.jshmem.runtime.profile;
 
-import io.jshmem.runtime.wait.Wait;
 import java.util.function.Supplier;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
@@ -33,11 +32,11 @@ public final class FlightEvents {
         }
     }
 
-    public static void waited(int pe, Wait wait, long nanos) {
+    public static void waited(int pe, WaitCause cause, long nanos) {
         if (nanos >= LONG_WAIT_NANOS && FlightRecorder.isInitialized()) {
             LongWait event = new LongWait();
             event.pe = pe;
-            event.cause = wait.cause().name();
+            event.cause = cause.name();
             event.waited = nanos;
             event.commit();
         }

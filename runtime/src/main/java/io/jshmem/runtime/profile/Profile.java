@@ -1,7 +1,6 @@
 package io.jshmem.runtime.profile;
 
 import io.jshmem.memheap.Routes;
-import io.jshmem.runtime.wait.Wait;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import java.io.IOException;
@@ -25,7 +24,7 @@ public final class Profile {
     private final AtomicLongArray bytes;
     private final AtomicLongArray operations;
     private final AtomicLongArray sizes = new AtomicLongArray(PeProfile.SIZE_CLASSES);
-    private final AtomicLongArray waitNanos = new AtomicLongArray(Wait.Cause.values().length);
+    private final AtomicLongArray waitNanos = new AtomicLongArray(WaitCause.values().length);
 
     /** Refuses a file that cannot be written now, rather than after the whole run. */
     public Profile(String file, Bootstrap bootstrap) {
@@ -38,14 +37,14 @@ public final class Profile {
         }
     }
 
-    void moved(int pe, long byteCount) {
+    public void moved(int pe, long byteCount) {
         bytes.addAndGet(PeProfile.cellOf(pe, bytes.length()), byteCount);
         operations.incrementAndGet(PeProfile.cellOf(pe, bytes.length()));
         sizes.incrementAndGet(PeProfile.sizeClassOf(byteCount));
     }
 
     @SuppressWarnings("EnumOrdinal") // An index into this PE's own array.
-    public void waited(Wait.Cause cause, long nanos) {
+    public void waited(WaitCause cause, long nanos) {
         waitNanos.addAndGet(cause.ordinal(), nanos);
     }
 

@@ -2,7 +2,7 @@ package io.jshmem.runtime.rma;
 
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
-import io.jshmem.runtime.job.Failures;
+import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
@@ -216,7 +216,7 @@ final class RoutingChannel implements Channel {
         try {
             return operation.applyAsLong(channel(route(peer, path)), path == Path.DATA ? peer.data() : peer.atomics());
         } catch (ComponentException e) {
-            throw Failures.translate(streams.health(), e);
+            throw ComponentErrors.translate(streams.health(), e);
         }
     }
 
@@ -255,7 +255,7 @@ final class RoutingChannel implements Channel {
                 action.accept(channel);
             }
         } catch (ComponentException e) {
-            throw Failures.translate(streams.health(), e);
+            throw ComponentErrors.translate(streams.health(), e);
         }
     }
 }

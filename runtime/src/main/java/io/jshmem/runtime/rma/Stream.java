@@ -30,12 +30,16 @@ public final class Stream {
 
     /** The channel to issue operations on, with {@code PeerKey}s as keys. */
     public Channel channel() {
+        requireOpen();
+        return channel;
+    }
+
+    public void requireOpen() {
         if (!open) {
             owner.health().requireRunning();
             throw new IllegalStateException(
                     "PE " + owner.health().myPe() + ": the context was closed, or its team destroyed");
         }
-        return channel;
     }
 
     public void fence() {

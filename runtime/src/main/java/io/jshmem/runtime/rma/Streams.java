@@ -1,11 +1,8 @@
 package io.jshmem.runtime.rma;
 
 import io.jshmem.memheap.Routes;
-import io.jshmem.runtime.job.Health;
-import io.jshmem.runtime.ordering.Patience;
-import io.jshmem.runtime.ordering.ReorderingChannel;
-import io.jshmem.runtime.profile.CountingChannel;
 import io.jshmem.runtime.profile.Profile;
+import io.jshmem.runtime.progress.Health;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.spml.Channel;
 import java.util.List;

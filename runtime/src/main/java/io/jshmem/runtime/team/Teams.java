@@ -1,9 +1,9 @@
 package io.jshmem.runtime.team;
 
 import io.jshmem.HeapExhaustedException;
-import io.jshmem.runtime.job.Health;
+import io.jshmem.runtime.progress.Health;
+import io.jshmem.runtime.progress.ProgressLoop;
 import io.jshmem.runtime.rma.Streams;
-import io.jshmem.runtime.wait.WaitLoop;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import java.util.ArrayList;
@@ -32,12 +32,12 @@ public final class Teams {
     private final boolean nodesMapped;
     private final ScratchPool pool;
     private final Streams streams;
-    private final WaitLoop waits;
+    private final ProgressLoop waits;
     private final Health health;
     private final TeamState world;
     private final TeamState shared;
 
-    public Teams(Job job, boolean nodesMapped, ScratchPool pool, Streams streams, WaitLoop waits, Health health) {
+    public Teams(Job job, boolean nodesMapped, ScratchPool pool, Streams streams, ProgressLoop waits, Health health) {
         this.job = job;
         this.nodesMapped = nodesMapped;
         this.pool = pool;
@@ -65,8 +65,9 @@ public final class Teams {
     public List<TeamState> split(TeamState parent, long signature, List<Triplet> mine) {
         List<Integer> slots = new ArrayList<>();
         try {
-            String failure =
-                    parent.vote(signature, take(mine.size(), slots), false).failure();
+            String failure = parent.voting()
+                    .vote(signature, take(mine.size(), slots), false)
+                    .failure();
             if (failure != null) {
                 throw new HeapExhaustedException("PE " + job.myPe() + ": cannot make a team: " + failure);
             }
@@ -74,7 +75,7 @@ public final class Teams {
             for (int i = 0; i < slots.size(); i++) {
                 offer |= (long) slots.get(i) << (i * Integer.SIZE);
             }
-            parent.agreeAndOffer(signature, offer);
+            parent.voting().agreeAndOffer(signature, offer);
         } catch (RuntimeException e) {
             slots.forEach(pool::giveBack);
             throw e;
@@ -82,7 +83,7 @@ public final class Teams {
         List<TeamState> teams = new ArrayList<>();
         for (Triplet triplet : mine) {
             int shift = teams.size() * Integer.SIZE;
-            int[] slotOf = Arrays.stream(parent.offersOf(triplet.size(), triplet::rank))
+            int[] slotOf = Arrays.stream(parent.voting().offersOf(triplet.size(), triplet::rank))
                     .mapToInt(offer -> (int) (offer >>> shift))
                     .toArray();
             int[] pes = IntStream.range(0, triplet.size())
@@ -97,7 +98,7 @@ public final class Teams {
 
     /** Ends a team, within a collective on it. */
     public void destroy(TeamState team) {
-        team.agree(Signature.of("destroy", 0, 0, 0));
+        team.voting().agree(Signature.of("destroy", 0, 0, 0));
         team.disband();
     }
 
@@ -114,7 +115,7 @@ public final class Teams {
 
     private TeamState create(String name, Members members, IntUnaryOperator slotOf) {
         Topology topology = new Topology(members, nodesMapped ? job::nodeOf : pe -> pe);
-        Scratch scratch = new Scratch(pool, members, slotOf, streams.internal(), health);
+        TeamScratch scratch = new TeamScratch(pool, members, slotOf, streams.internal(), health);
         return new TeamState(name, members, topology, scratch, waits, health);
     }
 }

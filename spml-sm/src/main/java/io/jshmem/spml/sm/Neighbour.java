@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The two ways to a neighbour's memory that is not mapped: its mailbox, and a single-copy endpoint. */
+/** The two ways to a neighbour's memory that is not mapped: its request slots, and a single-copy endpoint. */
 final class Neighbour implements AutoCloseable {
     /** An owner that waits inside the library answers within these, which saves waking its progress thread. */
     private static final int SPINS_BEFORE_RINGING = 64;
@@ -24,26 +24,26 @@ final class Neighbour implements AutoCloseable {
     /**
      * What all of a PE's neighbours have in common.
      *
-     * @param progress serves this PE's own mailbox
-     * @param mailboxBytes counts what requests carried
+     * @param progress serves this PE's own request slots
+     * @param requestBytes counts what requests carried
      */
-    record Origin(Job job, NodeServices node, Waiter waiter, BooleanSupplier progress, LongAdder mailboxBytes) {}
+    record Origin(Job job, NodeServices node, Waiter waiter, BooleanSupplier progress, LongAdder requestBytes) {}
 
     private final Origin origin;
     private final int pe;
     private final Attachment attachment;
-    private final Mailbox mailbox;
+    private final RequestSlots requests;
     private final String awaited;
     private SingleCopy.@Nullable Endpoint endpoint;
 
-    Neighbour(Origin origin, int pe, byte[] mailboxKey) {
+    Neighbour(Origin origin, int pe, byte[] slotsKey) {
         this.origin = origin;
         this.pe = pe;
-        attachment = origin.node().attach(mailboxKey);
-        mailbox = new Mailbox(attachment.memory());
-        awaited = "an answer from the mailbox of PE " + pe;
-        if (mailbox.countAttached() == origin.job().neighbours().length - 1) {
-            mailbox.ring();
+        attachment = origin.node().attach(slotsKey);
+        requests = new RequestSlots(attachment.memory());
+        awaited = "an answer from the request slots of PE " + pe;
+        if (requests.countAttached() == origin.job().neighbours().length - 1) {
+            requests.ring();
         }
     }
 
@@ -54,13 +54,13 @@ final class Neighbour implements AutoCloseable {
         try {
             fill.accept(slot);
             ownerHasIt = true;
-            mailbox.post(slot);
+            requests.post(slot);
             awaitAnswer(slot);
             ownerHasIt = false;
             if (slot.isRefused()) {
-                throw mailbox.isClosed() ? gone() : new AccessRefusedException(slot.reason());
+                throw requests.isClosed() ? gone() : new AccessRefusedException(slot.reason());
             }
-            origin.mailboxBytes().add(slot.length());
+            origin.requestBytes().add(slot.length());
             return collect.applyAsLong(slot);
         } finally {
             // After a failed wait the owner may yet answer, so that slot is never used again.
@@ -72,16 +72,16 @@ final class Neighbour implements AutoCloseable {
 
     private Slot claim() {
         int preferred = origin.job().myPe();
-        Slot slot = mailbox.tryClaim(preferred);
+        Slot slot = requests.tryClaim(preferred);
         if (slot != null) {
             return slot;
         }
         AtomicReference<@Nullable Slot> claimed = new AtomicReference<>();
         BooleanSupplier done = () -> {
             if (claimed.get() == null) {
-                claimed.set(mailbox.tryClaim(preferred));
+                claimed.set(requests.tryClaim(preferred));
             }
-            return claimed.get() != null || mailbox.isClosed();
+            return claimed.get() != null || requests.isClosed();
         };
         origin.waiter().until(done, awaited);
         slot = claimed.get();
@@ -100,8 +100,8 @@ final class Neighbour implements AutoCloseable {
                 Thread.onSpinWait();
             }
         }
-        mailbox.ring();
-        origin.waiter().until(() -> slot.isAnswered() || mailbox.isClosed(), awaited);
+        requests.ring();
+        origin.waiter().until(() -> slot.isAnswered() || requests.isClosed(), awaited);
         if (!slot.isAnswered()) {
             throw gone();
         }
@@ -109,9 +109,9 @@ final class Neighbour implements AutoCloseable {
 
     /** Makes a single copy, during which the owner does not leave. */
     void copy(SingleCopy.PeerMemory memory, long offset, MemorySegment local, boolean outward) {
-        mailbox.countCopies(1);
+        requests.countCopies(1);
         try {
-            if (mailbox.isClosed()) {
+            if (requests.isClosed()) {
                 throw gone();
             }
             if (outward) {
@@ -120,7 +120,7 @@ final class Neighbour implements AutoCloseable {
                 memory.copyFrom(offset, local);
             }
         } finally {
-            mailbox.countCopies(-1);
+            requests.countCopies(-1);
         }
     }
 

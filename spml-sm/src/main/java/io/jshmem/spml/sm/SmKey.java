@@ -35,7 +35,7 @@ abstract class SmKey implements RemoteKey {
     abstract void compareSwap(
             long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old);
 
-    /** Refuses all later operations. The mailbox serves a request under this key's monitor, so this waits for it. */
+    /** Refuses all later operations. The slot server answers a request under this key's monitor, so this waits for it. */
     final synchronized void revoke() {
         revoked = true;
     }

@@ -17,17 +17,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Attaches what can be attached. The mailbox and its thread start with the first region that cannot. */
+/** Attaches what can be attached. The request slots and their thread start with the first region that cannot. */
 final class SmTransport implements Transport {
     private static final byte[] NO_KEY = {};
 
     private final Job job;
     private final NodeServices node;
     private final Waiter waiter;
-    private final LongAdder mailboxBytes = new LongAdder();
+    private final LongAdder requestBytes = new LongAdder();
     private final Map<Long, DirectKey> regions = new ConcurrentHashMap<>();
     private final Map<Integer, Neighbour> neighbours = new HashMap<>();
-    private volatile @Nullable MailboxServer server;
+    private volatile @Nullable SlotServer server;
 
     @Inject
     SmTransport(Job job, NodeServices node, Waiter waiter) {
@@ -48,7 +48,7 @@ final class SmTransport implements Transport {
 
     @Override
     public boolean progress() {
-        MailboxServer running = server;
+        SlotServer running = server;
         return running != null && running.serve();
     }
 
@@ -64,15 +64,16 @@ final class SmTransport implements Transport {
         DirectKey own = DirectKey.own(job.myPe(), region);
         regions.put(region.id(), own);
         return new Opened(
-                new PackedKey(region.id(), region.byteSize(), region.writable(), heapKey != null, segmentKey, copyKey),
+                new RegionDescription(
+                        region.id(), region.byteSize(), region.writable(), heapKey != null, segmentKey, copyKey),
                 own,
                 forCopies);
     }
 
-    private synchronized MailboxServer server() {
-        MailboxServer running = server;
+    private synchronized SlotServer server() {
+        SlotServer running = server;
         if (running == null) {
-            running = new MailboxServer(job, node, waiter, regions);
+            running = new SlotServer(job, node, waiter, regions);
             server = running;
         }
         return running;
@@ -83,14 +84,14 @@ final class SmTransport implements Transport {
         try {
             return singleCopy != null ? singleCopy.register(region) : null;
         } catch (ComponentException _) {
-            // A driver cannot pin every kind of mapping, and the mailbox needs no pinning.
+            // A driver cannot pin every kind of mapping, and the request slots need no pinning.
             return null;
         }
     }
 
     @Override
     public RemoteKey unpackKey(int pe, byte[] packed) {
-        PackedKey key = PackedKey.unpack(pe, packed);
+        RegionDescription key = RegionDescription.unpack(pe, packed);
         if (pe == job.myPe()) {
             DirectKey own = regions.get(key.regionId());
             if (own == null) {
@@ -103,11 +104,11 @@ final class SmTransport implements Transport {
                 : new UnmappedKey(pe, key, neighbour(pe, key.segmentKey()));
     }
 
-    private synchronized Neighbour neighbour(int pe, byte[] mailboxKey) {
+    private synchronized Neighbour neighbour(int pe, byte[] slotsKey) {
         return neighbours.computeIfAbsent(
                 pe,
                 _ -> new Neighbour(
-                        new Neighbour.Origin(job, node, waiter, this::progress, mailboxBytes), pe, mailboxKey));
+                        new Neighbour.Origin(job, node, waiter, this::progress, requestBytes), pe, slotsKey));
     }
 
     @Override
@@ -117,12 +118,12 @@ final class SmTransport implements Transport {
 
     @Override
     public Map<String, Long> counters() {
-        return Map.of("mailbox-bytes", mailboxBytes.sum());
+        return Map.of("mailbox-bytes", requestBytes.sum());
     }
 
     @Override
     public synchronized void stopServing() {
-        MailboxServer running = server;
+        SlotServer running = server;
         if (running != null) {
             running.stop();
         }
@@ -130,7 +131,7 @@ final class SmTransport implements Transport {
 
     @Override
     public synchronized void close() {
-        MailboxServer running = server;
+        SlotServer running = server;
         server = null;
         if (running != null) {
             running.close();
@@ -142,11 +143,11 @@ final class SmTransport implements Transport {
     }
 
     private final class Opened implements Registration {
-        private final PackedKey key;
+        private final RegionDescription key;
         private final DirectKey own;
         private final @Nullable Registration forCopies;
 
-        Opened(PackedKey key, DirectKey own, @Nullable Registration forCopies) {
+        Opened(RegionDescription key, DirectKey own, @Nullable Registration forCopies) {
             this.key = key;
             this.own = own;
             this.forCopies = forCopies;

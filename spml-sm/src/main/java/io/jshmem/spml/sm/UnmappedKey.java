@@ -10,16 +10,16 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A neighbour's region that cannot be attached. Copies go by single copy if they can, and all else by mailbox. */
+/** A neighbour's region that cannot be attached. Copies go by single copy if they can, and all else by request. */
 final class UnmappedKey extends SmKey {
     private final Neighbour owner;
-    private final PackedKey key;
+    private final RegionDescription key;
 
     // Opened at the first copy, since an endpoint may cost a round trip to the launcher.
     private volatile boolean opened;
     private @Nullable PeerMemory peerMemory;
 
-    UnmappedKey(int pe, PackedKey key, Neighbour owner) {
+    UnmappedKey(int pe, RegionDescription key, Neighbour owner) {
         super(pe, key.byteSize(), key.writable());
         this.owner = owner;
         this.key = key;

@@ -11,7 +11,7 @@ class SmKitTest extends SpmlSuite {
         return new SmComponent();
     }
 
-    /** With CMA where the machine allows it, and with the mailbox alone. */
+    /** With CMA where the machine allows it, and with the request slots alone. */
     @Override
     protected List<Map<String, String>> settings() {
         return List.of(Map.of(), Map.of("smsc", "none"));

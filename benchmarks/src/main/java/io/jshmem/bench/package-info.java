@@ -1,0 +1,2 @@
+/** The Java twins of the C benchmarks, through the public API. */
+package io.jshmem.bench;

@@ -1,0 +1,2 @@
+/** The queue lock behind {@code GlobalLock}. */
+package io.jshmem.runtime.lock;

@@ -1,0 +1,45 @@
+package io.jshmem.runtime.progress;
+
+import io.jshmem.os.Futex;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A shared word on which the PEs of a node sleep. It is odd while somebody may sleep, and each ring moves it on, so a
+ * ring between a sleeper's last look and its system call is not lost.
+ */
+public final class Bell {
+    private static final VarHandle WORD = ValueLayout.JAVA_INT.varHandle();
+
+    private static final int PAUSES_FOR_A_STORE = 8;
+
+    private final MemorySegment memory;
+    private final long offset;
+
+    public Bell(MemorySegment memory, long offset) {
+        this.memory = memory;
+        this.offset = offset;
+    }
+
+    /**
+     * Wakes the sleepers, if any. Call it after the store that they wait for. A fence between that store and this call
+     * would slow every barrier, so there is none: a sleeper pauses to let the store arrive, and at worst sleeps out its time.
+     */
+    public void ring() {
+        int word = (int) WORD.getAcquire(memory, offset);
+        if ((word & 1) != 0 && WORD.compareAndSet(memory, offset, word, word + 1)) {
+            Futex.wakeAll(memory, offset);
+        }
+    }
+
+    void sleepUnlessOver(Wait wait, long nanos) {
+        int armed = (int) WORD.getAndBitwiseOr(memory, offset, 1) | 1;
+        for (int pause = 0; pause < PAUSES_FOR_A_STORE; pause++) {
+            Thread.onSpinWait();
+        }
+        if (!wait.isOver()) {
+            Futex.await(memory, offset, armed, nanos);
+        }
+    }
+}

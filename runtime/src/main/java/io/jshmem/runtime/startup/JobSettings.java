@@ -1,0 +1,80 @@
+package io.jshmem.runtime.startup;
+
+import io.jshmem.memheap.Sizes;
+import io.jshmem.spi.Settings;
+import java.util.Locale;
+import java.util.OptionalLong;
+
+/**
+ * The runtime's own settings, read and checked before the job is joined.
+ *
+ * @param orderingSeed present when ordering is checked; {@link #AUTO} leaves the seed to the job
+ * @param profileFile empty for no profile
+ */
+public record JobSettings(
+        long firstSegmentBytes,
+        long maxHeapBytes,
+        boolean eagerKeys,
+        int maxTeams,
+        long hangReportNanos,
+        OptionalLong orderingSeed,
+        String profileFile) {
+    static final long AUTO = Long.MIN_VALUE;
+
+    private static final long LARGEST_FIRST_SEGMENT = 1L << 46;
+    private static final int MOST_TEAMS = 1 << 20;
+
+    /** Refuses bad settings before any PE starts. */
+    static void check(Settings settings) {
+        from(settings);
+    }
+
+    /** Throws a {@code SetupException} that names the source of a bad value. */
+    public static JobSettings from(Settings settings) {
+        long first = settings.getBytes("memheap.size");
+        if (first > LARGEST_FIRST_SEGMENT) {
+            throw settings.invalid("memheap.size", "the limit is " + Sizes.format(LARGEST_FIRST_SEGMENT));
+        }
+        long max = word(settings, "memheap.max-size").equals("auto") ? AUTO : settings.getBytes("memheap.max-size");
+        if (max != AUTO && first > max && !settings.isDefault("memheap.size")) {
+            throw settings.invalid(
+                    "memheap.size", "it is above memheap.max-size, " + Sizes.format(max) + "; raise that too");
+        }
+        boolean eager = switch (word(settings, "memheap.key-exchange")) {
+            case "eager" -> true;
+            case "lazy" -> false;
+            default -> throw settings.invalid("memheap.key-exchange", "use eager or lazy");
+        };
+        return new JobSettings(
+                Sizes.roundUp(max == AUTO ? first : Math.min(first, max), Sizes.PAGE),
+                max,
+                eager,
+                settings.getInt("runtime.max-teams", 2, MOST_TEAMS),
+                settings.getDuration("runtime.hang-report").toNanos(),
+                orderingSeed(settings),
+                settings.getString("runtime.profile"));
+    }
+
+    /** Those that shape the first segment or add collective steps. */
+    String sharedByAllPes() {
+        return "memheap.size " + firstSegmentBytes + (eagerKeys ? ", eager keys" : ", lazy keys")
+                + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
+    }
+
+    private static OptionalLong orderingSeed(Settings settings) {
+        String value = word(settings, "runtime.check-ordering");
+        try {
+            return switch (value) {
+                case "off", "false", "no" -> OptionalLong.empty();
+                case "on", "true", "yes" -> OptionalLong.of(AUTO);
+                default -> OptionalLong.of(Long.parseLong(value));
+            };
+        } catch (NumberFormatException e) {
+            throw settings.invalid("runtime.check-ordering", "use off, on, or a whole number as the seed");
+        }
+    }
+
+    private static String word(Settings settings, String key) {
+        return settings.getString(key).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,180 @@
+package io.jshmem.runtime.startup;
+
+import io.jshmem.mca.Candidate;
+import io.jshmem.mca.Framework;
+import io.jshmem.mca.Mca;
+import io.jshmem.spi.Job;
+import io.jshmem.spi.SetupException;
+import io.jshmem.spi.bootstrap.Bootstrap;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The job's first decision: who runs where, how large the heap may grow, and the order in which to try components. */
+final class Roster implements Job {
+    private static final List<Framework<?>> FRAMEWORKS =
+            List.of(Framework.MEMHEAP, Framework.SSHMEM, Framework.SMSC, Framework.SPML);
+    private static final String REFUSED = "refused ";
+
+    private final int myPe;
+    private final int[] nodes;
+    private final long id;
+    private final long maxHeapBytes;
+    private final List<String> orders;
+
+    private Roster(int myPe, int nPes, List<String> lines) {
+        this.myPe = myPe;
+        id = Long.parseLong(lines.get(0));
+        maxHeapBytes = Long.parseLong(lines.get(1));
+        nodes = expand(lines.get(2), nPes);
+        orders = lines.subList(3, lines.size());
+    }
+
+    static Roster decide(StartUpVoting voting, Bootstrap bootstrap, Mca mca, JobSettings settings) {
+        Card card = new Card(
+                bootstrap.nodeName().orElseGet(Machine::identity),
+                bootstrap.sharesProcess(),
+                Machine.memoryBytes(),
+                Runtime.getRuntime().maxMemory(),
+                settings.maxHeapBytes(),
+                settings.sharedByAllPes());
+        String outcome = voting.decide(card.pack(), cards -> count(cards, mca));
+        if (outcome.startsWith(REFUSED)) {
+            throw new SetupException(outcome.substring(REFUSED.length()));
+        }
+        return new Roster(bootstrap.rank(), bootstrap.size(), List.of(outcome.split("\n", -1)));
+    }
+
+    @Override
+    public int myPe() {
+        return myPe;
+    }
+
+    @Override
+    public int nPes() {
+        return nodes.length;
+    }
+
+    @Override
+    public int nodeOf(int pe) {
+        return nodes[pe];
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    long maxHeapBytes() {
+        return maxHeapBytes;
+    }
+
+    /** PE 0's candidates, highest first. All PEs follow this one order, whatever their own priorities. */
+    List<String> order(Framework<?> framework) {
+        String names = orders.get(FRAMEWORKS.indexOf(framework));
+        return names.isEmpty() ? List.of() : List.of(names.split(",", -1));
+    }
+
+    private static String count(List<String> packed, Mca mca) {
+        List<Card> cards = new ArrayList<>();
+        Map<String, Integer> nodeNumbers = new HashMap<>();
+        int[] nodes = new int[packed.size()];
+        int[] pesOnNode = new int[packed.size()];
+        for (int pe = 0; pe < nodes.length; pe++) {
+            Card card = Card.unpack(packed.get(pe));
+            cards.add(card);
+            if (!card.sharedSettings().equals(cards.getFirst().sharedSettings())) {
+                return REFUSED + "PE 0 has " + cards.getFirst().sharedSettings() + ", but PE " + pe + " has "
+                        + card.sharedSettings() + ". Give all PEs the same settings.";
+            }
+            nodeNumbers.putIfAbsent(card.node(), nodeNumbers.size());
+            nodes[pe] = nodeNumbers.getOrDefault(card.node(), 0);
+            pesOnNode[nodes[pe]]++;
+        }
+        long maxHeap = Long.MAX_VALUE;
+        for (int pe = 0; pe < nodes.length; pe++) {
+            maxHeap = Math.min(maxHeap, cards.get(pe).heapLimit(pesOnNode[nodes[pe]]));
+        }
+        StringJoiner lines = new StringJoiner("\n");
+        lines.add(Long.toString(ThreadLocalRandom.current().nextLong()));
+        lines.add(Long.toString(maxHeap)).add(compress(nodes));
+        for (Framework<?> framework : FRAMEWORKS) {
+            StringJoiner names = new StringJoiner(",");
+            for (Candidate<?> candidate : mca.candidates(framework)) {
+                names.add(candidate.name());
+            }
+            lines.add(names.toString());
+        }
+        return lines.toString();
+    }
+
+    /** Runs of "count, step from the node before", which stay short for block and for round-robin placement. */
+    static String compress(int[] nodes) {
+        StringJoiner runs = new StringJoiner(" ");
+        int previous = 0;
+        for (int pe = 0; pe < nodes.length; ) {
+            int step = nodes[pe] - previous;
+            int count = 0;
+            while (pe < nodes.length && nodes[pe] - previous == step) {
+                previous = nodes[pe++];
+                count++;
+            }
+            runs.add(Integer.toString(count)).add(Integer.toString(step));
+        }
+        return runs.toString();
+    }
+
+    static int[] expand(String compressed, int nPes) {
+        int[] nodes = new int[nPes];
+        String[] numbers = compressed.split(" ", -1);
+        int pe = 0;
+        for (int run = 0; run < numbers.length; run += 2) {
+            int end = pe + Integer.parseInt(numbers[run]);
+            Arrays.fill(nodes, pe, end, Integer.parseInt(numbers[run + 1]));
+            pe = end;
+        }
+        for (pe = 1; pe < nPes; pe++) {
+            nodes[pe] += nodes[pe - 1];
+        }
+        return nodes;
+    }
+
+    private record Card(
+            String node, boolean sharesProcess, long memory, long javaHeap, long maxHeap, String sharedSettings) {
+        String pack() {
+            return String.join(
+                    "\n",
+                    Boolean.toString(sharesProcess),
+                    Long.toString(memory),
+                    Long.toString(javaHeap),
+                    Long.toString(maxHeap),
+                    sharedSettings,
+                    node);
+        }
+
+        static Card unpack(String packed) {
+            String[] fields = packed.split("\n", 6);
+            return new Card(
+                    fields[5],
+                    Boolean.parseBoolean(fields[0]),
+                    Long.parseLong(fields[1]),
+                    Long.parseLong(fields[2]),
+                    Long.parseLong(fields[3]),
+                    fields[4]);
+        }
+
+        long heapLimit(int pesOnNode) {
+            if (maxHeap != JobSettings.AUTO) {
+                return maxHeap;
+            }
+            long share = memory / pesOnNode;
+            long left = share - (sharesProcess ? javaHeap / pesOnNode : javaHeap);
+            // Four plain JVMs on a node claim all of its memory between them, and seldom use it.
+            return left > 0 ? left : share / 2;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.jshmem.runtime.startup;
+
+import io.jshmem.mca.Framework;
+import io.jshmem.memheap.Routes;
+import io.jshmem.spi.spml.Transport;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gives each peer the highest transport that reaches it, opening transports only until all peers have one. */
+final class RoutePlanner {
+    private static final byte UNREACHED = -1;
+    private static final int USED = 1;
+    private static final int INCOHERENT = 2;
+    private static final int INCOMPLETE = 4;
+
+    private RoutePlanner() {}
+
+    static Routes plan(ComponentSelection selection, StartUpVoting voting, Roster roster) {
+        byte[] byPe = new byte[roster.nPes()];
+        Arrays.fill(byPe, UNREACHED);
+        List<Routes.Named> inUse = new ArrayList<>();
+        List<Integer> incoherent = new ArrayList<>();
+        List<String> partial = new ArrayList<>();
+        for (String name : roster.order(Framework.SPML)) {
+            Transport transport = selection.open(Framework.SPML, name).orElse(null);
+            if (transport == null) {
+                continue;
+            }
+            int mine = claim(transport, byPe, (byte) inUse.size()) | (transport.coherentWithCpu() ? 0 : INCOHERENT);
+            int flags = voting.voteWithFlags(null, mine).flags();
+            if ((flags & USED) == 0) {
+                selection.drop(Framework.SPML, name, transport, "it reaches none of the PEs that are left");
+                continue;
+            }
+            if ((flags & INCOHERENT) != 0) {
+                incoherent.add(inUse.size());
+            }
+            inUse.add(new Routes.Named(name, transport));
+            if ((flags & INCOMPLETE) == 0) {
+                return new Routes(inUse, byPe, atomicsCarrier(inUse, incoherent, selection, voting, roster));
+            }
+            partial.add(name);
+        }
+        partial.forEach(name -> selection.drop(Framework.SPML, name, null, "it does not reach that PE"));
+        String unreached = IntStream.range(0, byPe.length)
+                .filter(pe -> byPe[pe] == UNREACHED)
+                .mapToObj(pe -> "no transport reaches PE " + pe + (roster.isNeighbour(pe) ? "" : " on another node"))
+                .findFirst()
+                .orElse(null);
+        throw selection.refusal(
+                Framework.SPML,
+                "The job cannot start: " + voting.voteWithFlags(unreached, 0).failure()
+                        + ". Between nodes, install UCX (the package libucx0 or ucx) on each, and do not exclude it.");
+    }
+
+    private static int claim(Transport transport, byte[] byPe, byte index) {
+        int flags = 0;
+        for (int pe = 0; pe < byPe.length; pe++) {
+            if (byPe[pe] == UNREACHED && transport.reaches(pe)) {
+                byPe[pe] = index;
+                flags |= USED;
+            } else if (byPe[pe] == UNREACHED) {
+                flags |= INCOMPLETE;
+            }
+        }
+        return flags;
+    }
+
+    /** A card's atomics exclude only each other, so such a transport must carry all the atomics of the job. */
+    private static int atomicsCarrier(
+            List<Routes.Named> inUse,
+            List<Integer> incoherent,
+            ComponentSelection selection,
+            StartUpVoting voting,
+            Roster roster) {
+        for (int index : incoherent) {
+            boolean reachesAll =
+                    IntStream.range(0, roster.nPes()).allMatch(inUse.get(index).transport()::reaches);
+            if (!voting.vote(null, !reachesAll).flag()) {
+                return index;
+            }
+        }
+        if (incoherent.isEmpty()) {
+            return Routes.COHERENT;
+        }
+        throw selection.refusal(
+                Framework.SPML,
+                "The atomics of spml " + inUse.get(incoherent.getFirst()).name() + " are not coherent with the CPU's,"
+                        + " and it does not reach every PE. Exclude it, or select it alone.");
+    }
+}

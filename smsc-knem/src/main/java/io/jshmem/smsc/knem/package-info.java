@@ -1,0 +1,2 @@
+/** Single-copy access to a neighbour's window, by the KNEM driver. */
+package io.jshmem.smsc.knem;

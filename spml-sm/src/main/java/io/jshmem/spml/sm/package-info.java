@@ -1,0 +1,2 @@
+/** The transport {@code sm}: mapped memory between neighbours, and requests for what cannot be mapped. */
+package io.jshmem.spml.sm;
