@@ -1,7 +1,11 @@
 package io.jshmem;
 
 import io.jshmem.runtime.codec.Format;
+import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /**
  * Turns values of one type into bytes and back, for mailboxes and for collectives on values. Any thread may use a
@@ -63,6 +67,23 @@ public final class Codec<T> {
         Objects.requireNonNull(encoder, "encoder");
         Objects.requireNonNull(decoder, "decoder");
         return new Codec<>(Format.<T>of(name, encoder::encode, decoder::decode));
+    }
+
+    /**
+     * A codec of your own that works in a mailbox's buffers, so that a message needs no array of its own. The writer
+     * puts exactly {@code size} bytes, and the reader gets those. Neither may keep the buffer, or call jshmem. A mailbox
+     * runs the reader only when it hands the message over, so the reader may fill and return the same object each time.
+     */
+    public static <T> Codec<T> ofBuffers(
+            String name,
+            ToIntFunction<? super T> size,
+            BiConsumer<? super T, ByteBuffer> writer,
+            Function<ByteBuffer, ? extends T> reader) {
+        Objects.requireNonNull(name, "name");
+        Objects.requireNonNull(size, "size");
+        Objects.requireNonNull(writer, "writer");
+        Objects.requireNonNull(reader, "reader");
+        return new Codec<>(Format.ofBuffers(name, size, writer, reader));
     }
 
     /**

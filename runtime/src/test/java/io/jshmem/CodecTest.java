@@ -8,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.runtime.codec.Format;
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -268,5 +274,42 @@ class CodecTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> broken.decode(new byte[0]))
                 .withMessageContaining("returned null");
+    }
+
+    @Test
+    void aCodecOfBuffersSeesOnlyItsOwnBytesAndMustKeepToItsSize() {
+        Codec<Integer> codec =
+                Codec.ofBuffers("sized", size -> size, (size, out) -> out.putInt(size), ByteBuffer::getInt);
+        byte[] buffer = new byte[7];
+        assertThat(codec.encode(4, buffer, 2)).isEqualTo(6);
+        assertThat(buffer).containsExactly(0, 0, 0, 0, 0, 4, 0);
+        assertThat(codec.decode(buffer, 2, 4)).isEqualTo(4);
+        assertThat(codec.encode(4, buffer, 4)).isEqualTo(-1);
+        assertThatIllegalArgumentException().isThrownBy(() -> codec.decode(buffer, 2, 3));
+        for (int wrong : new int[] {-1, 3, 5}) {
+            assertThatIllegalArgumentException().isThrownBy(() -> codec.encode(wrong, buffer, 0));
+        }
+    }
+
+    @Test
+    void aRecordInAModuleNeedsItsPackageOpen(@TempDir Path folder) throws Exception {
+        Path module = Files.writeString(folder.resolve("module-info.java"), "module app { opens ajar; exports shut; }");
+        Path ajar = Files.writeString(folder.resolve("A.java"), "package ajar; record A(int n) {}");
+        Path shut = Files.writeString(folder.resolve("B.java"), "package shut; public record B(int n) {}");
+        Path classes = folder.resolve("classes");
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-d", "" + classes, "" + module, "" + ajar, "" + shut))
+                .isZero();
+        ModuleLayer boot = ModuleLayer.boot();
+        ClassLoader loader = boot.defineModulesWithOneLoader(
+                        boot.configuration().resolve(ModuleFinder.of(classes), ModuleFinder.of(), Set.of("app")), null)
+                .findLoader("app");
+
+        assertThat(Codec.of(loader.loadClass("ajar.A")).decode(new byte[] {7, 0, 0, 0}))
+                .hasToString("A[n=7]");
+        Class<?> closed = loader.loadClass("shut.B");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codec.of(closed))
+                .withMessageContaining("Add \"opens shut;\" to module app");
     }
 }

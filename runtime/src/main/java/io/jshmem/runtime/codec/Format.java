@@ -1,5 +1,10 @@
 package io.jshmem.runtime.codec;
 
+import java.nio.ByteBuffer;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
 /**
  * How the values of one type become bytes. Any thread may use a format. Every implementation is a record, whose fields
  * the JIT trusts, so the calls on a format in a static final field inline down to the loads and stores.
@@ -23,6 +28,14 @@ public interface Format<T> {
 
     static <T> Format<T> of(String name, Conversion<T, byte[]> encoder, Conversion<byte[], T> decoder) {
         return new UserFormat<>(name, Wire.fingerprint("named " + name), encoder, decoder);
+    }
+
+    static <T> Format<T> ofBuffers(
+            String name,
+            ToIntFunction<? super T> size,
+            BiConsumer<? super T, ByteBuffer> writer,
+            Function<ByteBuffer, ? extends T> reader) {
+        return new BufferFormat<>(name, Wire.fingerprint("named " + name), size, writer, reader);
     }
 
     /** For messages: the type's simple name, or the given name. */
