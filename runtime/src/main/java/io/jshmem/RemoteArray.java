@@ -81,6 +81,11 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         send(i, wrap(src), true);
     }
 
+    /** Starts a put of {@code count} elements of {@code src}, starting at its index {@code from}. */
+    public final void putNbi(long i, A src, int from, int count) {
+        send(i, LocalSide.range(wrap(src), from, count, array), true);
+    }
+
     /** Starts a put. */
     public final void putNbi(long i, S src) {
         send(i, src, true);
@@ -114,6 +119,11 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
     /** Starts a get. */
     public final void getNbi(long i, A dst) {
         fetch(i, wrap(dst), true);
+    }
+
+    /** Starts a get of {@code count} elements into {@code dst}, starting at its index {@code from}. */
+    public final void getNbi(long i, A dst, int from, int count) {
+        fetch(i, LocalSide.range(wrap(dst), from, count, array), true);
     }
 
     /** Starts a get. */

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -73,14 +74,22 @@ public final class Shmem {
         return new Builder();
     }
 
-    /** Collective. Completes all operations and leaves the job; every handle ends. A nested one is only a barrier. */
+    /**
+     * Collective. Completes all operations and leaves the job; every handle ends. A nested one is only a barrier.
+     *
+     * @throws IllegalStateException once the job is left, if a mailbox of this PE had messages that nobody took
+     */
     public void shutdown() {
+        Optional<IllegalStateException> lostMail = Optional.empty();
         if (depth.get() > 1) {
             barrierAll();
         } else {
-            self.shutdown();
+            lostMail = self.shutdown();
         }
         depth.decrementAndGet();
+        if (lostMail.isPresent()) {
+            throw lostMail.get();
+        }
     }
 
     /** This PE's number, from 0. */
@@ -216,7 +225,7 @@ public final class Shmem {
     /** This PE's running totals, by component and name, such as {@code smsc.cma.bytes}. */
     public Map<String, Long> counters() {
         self.health().requireRunning();
-        return Collections.unmodifiableMap(self.counters().get());
+        return Collections.unmodifiableMap(self.counters());
     }
 
     int depth() {

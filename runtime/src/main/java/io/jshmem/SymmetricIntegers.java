@@ -188,7 +188,8 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
 
     final long awaitValue(long i, Cmp c, long v) {
         ProgressLoop waits = storage.memory().waits();
-        // The wait loop's first looks, inlined here: an interface call between a flag and its answer shows.
+        waits.flush();
+        // The wait loop's first looks are repeated here, since its interface calls would lengthen a ping-pong.
         for (int looks = waits.looksBeforeWaiting(); looks > 0; looks--) {
             long seen = acquire(i);
             if (c.holds(seen, v)) {
@@ -201,6 +202,7 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
     }
 
     final OptionalLong awaitValue(long i, Cmp c, long v, Duration timeout) {
+        storage.memory().waits().flush();
         ValueWait wait = new ValueWait(i, c, v);
         boolean inTime = storage.memory().waits().await(wait, TimeUnit.NANOSECONDS.convert(timeout), true);
         return inTime ? OptionalLong.of(wait.seen) : OptionalLong.empty();

@@ -43,9 +43,19 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long
         copyIn(i, MemorySegment.ofArray(src));
     }
 
+    /** Copies {@code count} elements of {@code src}, starting at its index {@code from}, to those from {@code i} on. */
+    public void copyFrom(long i, long[] src, int from, int count) {
+        copyIn(i, LocalSide.range(MemorySegment.ofArray(src), from, count, this));
+    }
+
     /** Fills {@code dst} with the local elements from {@code i} on. */
     public void copyTo(long i, long[] dst) {
         copyOut(i, MemorySegment.ofArray(dst));
+    }
+
+    /** Fills {@code count} elements of {@code dst}, starting at its index {@code from}, with those from {@code i} on. */
+    public void copyTo(long i, long[] dst, int from, int count) {
+        copyOut(i, LocalSide.range(MemorySegment.ofArray(dst), from, count, this));
     }
 
     /** A copy of the local elements. */

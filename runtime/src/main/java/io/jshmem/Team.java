@@ -1,6 +1,7 @@
 package io.jshmem;
 
 import io.jshmem.runtime.collective.Exchanges;
+import io.jshmem.runtime.collective.JavaArrayReductions;
 import io.jshmem.runtime.collective.Reduction;
 import io.jshmem.runtime.collective.Reductions;
 import io.jshmem.runtime.memory.Element;
@@ -8,7 +9,9 @@ import io.jshmem.runtime.startup.RunningPe;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.Teams.Triplet;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +28,7 @@ public final class Team {
     private final BufferRules rules;
     private final Exchanges exchanges;
     private final Reductions reductions;
+    private final JavaArrayReductions javaArrays;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
 
     Team(RunningPe self, TeamState state) {
@@ -33,6 +37,7 @@ public final class Team {
         rules = new BufferRules(self.memory(), state.members().size());
         exchanges = new Exchanges(state, self.streams().internal());
         reductions = new Reductions(state, self.streams().internal());
+        javaArrays = new JavaArrayReductions(state);
     }
 
     /** This PE's number in the team. */
@@ -84,6 +89,37 @@ public final class Team {
         }
     }
 
+    /**
+     * Collective. Makes a team of the members that pass the same {@code colour}, ordered by {@code key} and then by their
+     * number here. A member whose colour is negative gets none.
+     */
+    public Optional<Team> split(int colour, int key) {
+        try (var _ = state.begin(() -> "split(" + colour + ", " + key + ")")) {
+            return self.teams().split(state, colour, key).map(child -> new Team(self, child));
+        }
+    }
+
+    /** Collective. Makes a mailbox for the calling thread, for messages of a type that {@link Codec#of(Class)} takes. */
+    public <T> Mailbox<T> newMailbox(Class<T> type) {
+        return newMailbox(() -> type == null ? "null" : type.getSimpleName(), () -> Codec.of(type));
+    }
+
+    /** Collective. Makes a mailbox for the calling thread. */
+    public <T> Mailbox<T> newMailbox(Codec<T> codec) {
+        return newMailbox(() -> codec == null ? "null" : codec.format().name(), () -> codec);
+    }
+
+    /** The collectives on values of a type that {@link Codec#of(Class)} takes. This call is local and cheap. */
+    public <T> Values<T> values(Class<T> type) {
+        return values(Codec.of(type));
+    }
+
+    /** The collectives on values that {@code codec} encodes. This call is local and cheap. */
+    public <T> Values<T> values(Codec<T> codec) {
+        state.requireAlive();
+        return new Values<>(this, state, codec.format());
+    }
+
     /** A context that numbers PEs as this team does. */
     public Context newContext() {
         state.requireAlive();
@@ -97,7 +133,11 @@ public final class Team {
         state.barrier(() -> "sync()", () -> {});
     }
 
-    /** Collective. Ends the team and its contexts. Teams split from it live on. */
+    /**
+     * Collective. Ends the team, its contexts and its mailboxes. Teams split from it live on.
+     *
+     * @throws IllegalStateException once the team has ended, if a mailbox had messages that nobody took
+     */
     public void destroy() {
         Runnable check = () -> {
             if (state.equals(self.teams().world()) || state.equals(self.teams().shared())) {
@@ -107,8 +147,12 @@ public final class Team {
         };
         try (var _ = state.enter(() -> "destroy()", check)) {
             contexts.forEach(context -> context.stream.quietIfOpen());
-            self.teams().destroy(state);
+            Optional<IllegalStateException> lostMail =
+                    self.teams().destroy(state, () -> self.post().endAllOf(state));
             contexts.forEach(Context::close);
+            if (lostMail.isPresent()) {
+                throw lostMail.get();
+            }
         }
     }
 
@@ -172,6 +216,26 @@ public final class Team {
         try (var _ = state.begin(call("allReduce", op, dest, src))) {
             reductions.allReduce(reduction("allReduce", op, dest, src), dest.span(), src.span());
         }
+    }
+
+    /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
+    public void allReduce(Op op, long[] inPlace) {
+        reduceJavaArray(op, Element.LONG, () -> MemorySegment.ofArray(inPlace));
+    }
+
+    /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
+    public void allReduce(Op op, int[] inPlace) {
+        reduceJavaArray(op, Element.INT, () -> MemorySegment.ofArray(inPlace));
+    }
+
+    /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
+    public void allReduce(Op op, float[] inPlace) {
+        reduceJavaArray(op, Element.FLOAT, () -> MemorySegment.ofArray(inPlace));
+    }
+
+    /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
+    public void allReduce(Op op, double[] inPlace) {
+        reduceJavaArray(op, Element.DOUBLE, () -> MemorySegment.ofArray(inPlace));
     }
 
     /** Collective. Combines the members' values. */
@@ -240,6 +304,13 @@ public final class Team {
         contexts.remove(context);
     }
 
+    private <T> Mailbox<T> newMailbox(Supplier<String> name, Supplier<Codec<T>> codec) {
+        try (var _ = state.begin(() -> "newMailbox(" + name.get() + ")")) {
+            return new Mailbox<>(self.post()
+                    .create(state, state.voting().checked(() -> codec.get().format())));
+        }
+    }
+
     private boolean isMember(long pe) {
         return pe >= 0 && pe < state.members().size();
     }
@@ -266,6 +337,19 @@ public final class Team {
     private long reduceBits(Op op, Element type, long bits) {
         try (var _ = state.begin(() -> "allReduce(" + op + ", " + nameOf(type) + ")")) {
             return reductions.allReduce(reduction(op, type), bits);
+        }
+    }
+
+    private void reduceJavaArray(Op op, Element type, Supplier<MemorySegment> inPlace) {
+        long[] length = {-1};
+        try (var _ = state.begin(() -> "allReduce(" + op + ", " + type.name().toLowerCase(Locale.ROOT) + "["
+                + (length[0] < 0 ? "" : length[0]) + "])")) {
+            MemorySegment array = state.voting().checked(inPlace);
+            length[0] = array.byteSize() / type.width();
+            javaArrays.allReduce(
+                    state.voting()
+                            .checked(() -> op.on(type, length[0], self.job().myPe())),
+                    array);
         }
     }
 

@@ -111,6 +111,7 @@ final class Watch {
     }
 
     private void await(String quantifier, BooleanSupplier found) {
+        array.storage.memory().waits().flush();
         unmet = skip.nextClearBit(0);
         if (unmet >= array.length) {
             return;

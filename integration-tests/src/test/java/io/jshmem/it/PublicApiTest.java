@@ -1,5 +1,8 @@
 package io.jshmem.it;
 
+import io.jshmem.Codec;
+import io.jshmem.Mailbox;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -46,10 +49,10 @@ class PublicApiTest {
     }
 
     @Test
-    void everyTypeButProgramIsFinalOrSealed() {
+    void everyTypeButTheFunctionsIsFinalOrSealed() {
         assertThat(publicTypes())
                 .filteredOn(type -> !Modifier.isFinal(type.getModifiers()) && !type.isSealed())
-                .containsExactly(Program.class);
+                .containsExactlyInAnyOrder(Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class);
     }
 
     @Test
@@ -64,7 +67,7 @@ class PublicApiTest {
 
     @Test
     void nothingCollectiveIsAutoCloseable() {
-        assertThat(List.of(Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class))
+        assertThat(List.of(Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class))
                 .noneMatch(AutoCloseable.class::isAssignableFrom);
         assertThat(Context.class).isAssignableTo(AutoCloseable.class);
     }
@@ -82,6 +85,10 @@ class PublicApiTest {
             Team                | myPe/0 nPes/0 translate/2 splitStrided/3 split2d/1 newContext/0 sync/0 destroy/0
             Team                | broadcast/3 broadcast/2 collect/2 allToAll/2 allToAll/5 allToAllV/3
             Team                | allReduce/3 allReduce/2 inclusiveScan/3 inclusiveScan/2 exclusiveScan/3 exclusiveScan/2
+            Team                | newMailbox/1 values/1 split/2
+            Mailbox             | onReceive/1 send/2 flush/0 poll/0 receive/1 receive/0 tryReceive/0 lastSender/0
+            Mailbox             | drain/0 destroy/0
+            Values              | broadcast/2 gather/2 allGather/1 scatter/2 allToAll/1 allReduce/2 exclusiveScan/3
             Grid                | row/0 column/0
             Context             | team/0 fence/0 quiet/0 quiet/1 close/0
             GlobalLock          | lock/0 tryLock/0 unlock/0 free/0
@@ -100,8 +107,9 @@ class PublicApiTest {
         String remote = "Remote" + plural;
         assertHas("Shmem", "allocate" + plural + "/1 allocate" + plural + "/2");
         assertHas(local, "length/0 get/1 set/2 fill/1 copyFrom/2 copyTo/2 toArray/0 segment/0 slice/2");
+ assertHas(local, "copyFrom/4 copyTo/4");
         assertHas(local, "on/1 on/2 resize/1 free/0");
-        assertHas(remote, "length/0 mapped/0 get/1 get/2 get/4 put/2 put/4 putNbi/2 getNbi/2");
+        assertHas(remote, "length/0 mapped/0 get/1 get/2 get/4 put/2 put/4 putNbi/2 getNbi/2 putNbi/4 getNbi/4");
         assertHas(remote, "putStrided/3 getStrided/3 putSignal/3 putSignalNbi/3");
         if (!plural.matches("Bytes|Shorts")) {
             assertHas(remote, "atomicGet/1 atomicGetNbi/1 atomicSet/2 swap/2 swapNbi/2 compareSwap/3 compareSwapNbi/3");

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One PE's side of one segment, unpacked.
  *
  * @param pe the owner
+ * @param regionId the same on every PE
  * @param byteSize the length there
  * @param grain the widest element, up to 8 bytes, for which the memory there is aligned and whole
  * @param data the key of the transport that serves this PE
@@ -17,11 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record PeerKey(
         int pe,
+        long regionId,
         long byteSize,
         int grain,
         RemoteKey data,
         RemoteKey atomics,
-        @Nullable MemorySegment memory) implements RemoteKey {
+        @Nullable MemorySegment memory)
+        implements RemoteKey {
     @Override
     public Optional<MemorySegment> mapped() {
         return Optional.ofNullable(memory);

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that peers need to reach one PE's side of a segment.
@@ -16,22 +17,27 @@ import java.util.zip.CRC32;
  * @param generation the segment's id, which tells it from earlier holders of its directory slot
  * @param byteSize this PE's length
  * @param grain the widest element, up to 8 bytes, for which every part is aligned and whole
- * @param transportKeys one for each transport in use
+ * @param transportKeys one for each transport in use; null, with a length of -1, where it could not register
  */
-record PublishedKey(long generation, long byteSize, int grain, List<byte[]> transportKeys) {
+record PublishedKey(long generation, long byteSize, int grain, List<byte @Nullable []> transportKeys) {
     private static final byte VERSION = 1;
     private static final int HEADER_BYTES = 19;
+    private static final int UNREGISTERED = -1;
     private static final int CRC_BYTES = Integer.BYTES;
 
     byte[] pack() {
         int keyBytes = 0;
         for (byte[] key : transportKeys) {
-            keyBytes += Integer.BYTES + key.length;
+            keyBytes += Integer.BYTES + (key == null ? 0 : key.length);
         }
         ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + keyBytes + CRC_BYTES);
         out.put(VERSION).putLong(generation).putLong(byteSize).put((byte) grain).put((byte) transportKeys.size());
         for (byte[] key : transportKeys) {
-            out.putInt(key.length).put(key);
+            if (key == null) {
+                out.putInt(UNREGISTERED);
+            } else {
+                out.putInt(key.length).put(key);
+            }
         }
         return out.putInt(checksum(out.array())).array();
     }
@@ -45,9 +51,13 @@ record PublishedKey(long generation, long byteSize, int grain, List<byte[]> tran
         long generation = in.getLong();
         long byteSize = in.getLong();
         int grain = in.get();
-        List<byte[]> keys = new ArrayList<>();
+        List<byte @Nullable []> keys = new ArrayList<>();
         for (int left = in.get(); left > 0; left--) {
-            int length = in.remaining() < Integer.BYTES ? -1 : in.getInt();
+            int length = in.remaining() < Integer.BYTES ? Integer.MAX_VALUE : in.getInt();
+            if (length == UNREGISTERED) {
+                keys.add(null);
+                continue;
+            }
             require(length >= 0 && length <= in.remaining(), "is shorter than it says");
             byte[] key = new byte[length];
             in.get(key);

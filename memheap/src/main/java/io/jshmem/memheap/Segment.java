@@ -6,6 +6,7 @@ import io.jshmem.spi.Job;
 import io.jshmem.spi.PeerLostException;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
+import io.jshmem.spi.UnregistrableException;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.sshmem.SharedSegment;
 import java.lang.foreign.MemorySegment;
@@ -37,6 +38,7 @@ public final class Segment {
     private final Queue<MappedRange> ranges = new ConcurrentLinkedQueue<>();
 
     private final int grain;
+    private boolean unregistered;
     private volatile boolean closed;
     private volatile boolean mustStayMapped;
 
@@ -69,6 +71,11 @@ public final class Segment {
 
     public boolean isWindow() {
         return region.backing().isEmpty();
+    }
+
+    /** Whether a transport refused this PE's side, so that peers send requests for it. */
+    public boolean isUnregistered() {
+        return unregistered;
     }
 
     /** The widest element, up to 8 bytes, for which every local part is aligned and whole. */
@@ -108,14 +115,21 @@ public final class Segment {
 
     /** Registers with every transport and publishes the key. After a failure, {@link #close} undoes what was done. */
     void open() {
-        List<byte[]> transportKeys = new ArrayList<>();
+        List<byte @Nullable []> transportKeys = new ArrayList<>();
         for (Routes.Named named : routes.transports()) {
             try {
                 Registration registration = named.transport().register(region);
                 registrations.add(registration);
                 transportKeys.add(registration.packKey());
             } catch (RuntimeException e) {
-                throw new ComponentException("spml " + named.name() + " cannot register it: " + e.getMessage(), e);
+                if (!(e instanceof UnregistrableException && isWindow())) {
+                    String what =
+                            (isWindow() ? "a window of " : "a heap segment of ") + Sizes.format(region.byteSize());
+                    throw new ComponentException(
+                            "spml " + named.name() + " cannot register " + what + ": " + e.getMessage(), e);
+                }
+                transportKeys.add(null);
+                unregistered = true;
             }
         }
         keys.publish(slot, new PublishedKey(region.id(), region.byteSize(), grain, transportKeys).pack());
@@ -185,7 +199,7 @@ public final class Segment {
         }
         return routes.transport(routes.forData(pe))
                 .computeKey(pe, region.id())
-                .map(key -> new PeerKey(pe, region.byteSize(), grain, key, key, memoryOf(pe, key)));
+                .map(key -> new PeerKey(pe, region.id(), region.byteSize(), grain, key, key, memoryOf(pe, key)));
     }
 
     private PeerKey exchanged(int pe) {
@@ -197,7 +211,7 @@ public final class Segment {
         try {
             RemoteKey atomics =
                     routes.forAtomics(pe) == routes.forData(pe) ? data : unpack(routes.forAtomics(pe), pe, packed);
-            return new PeerKey(pe, packed.byteSize(), packed.grain(), data, atomics, memoryOf(pe, data));
+            return new PeerKey(pe, region.id(), packed.byteSize(), packed.grain(), data, atomics, memoryOf(pe, data));
         } catch (RuntimeException e) {
             data.close();
             throw e;
@@ -205,10 +219,13 @@ public final class Segment {
     }
 
     private RemoteKey unpack(int route, int pe, PublishedKey packed) {
+        byte[] key = packed.transportKeys().get(route);
+        if (key == null) {
+            return Unregistered.KEY;
+        }
         return routes.transport(route)
                 .computeKey(pe, region.id())
-                .orElseGet(() -> routes.transport(route)
-                        .unpackKey(pe, packed.transportKeys().get(route)));
+                .orElseGet(() -> routes.transport(route).unpackKey(pe, key));
     }
 
     private @Nullable MemorySegment memoryOf(int pe, RemoteKey key) {

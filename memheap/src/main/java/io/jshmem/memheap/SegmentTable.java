@@ -10,8 +10,10 @@ import io.jshmem.spi.sshmem.SharedSegment;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +40,22 @@ public final class SegmentTable implements AutoCloseable {
         void get(PeerKey key, long offset, MemorySegment destination);
     }
 
+    /** When a PE fetches its peers' keys to a new segment. */
+    public enum KeyExchange {
+        /** Its neighbours' at once, and the others' on first touch, so that no connection is opened unasked. */
+        AUTO,
+        EAGER,
+        LAZY
+    }
+
     private record Location(Segment segment, long offset) {}
 
     private final Job job;
     private final Routes routes;
     private final LongFunction<SharedSegment> provider;
-    private final boolean eager;
+    private final KeyExchange keyExchange;
     private final List<Segment> segments = new CopyOnWriteArrayList<>();
+    private final Map<Long, Region> served = new ConcurrentHashMap<>();
     private final BitSet slots = new BitSet();
     private long nextId;
 
@@ -55,11 +66,11 @@ public final class SegmentTable implements AutoCloseable {
     private @Nullable KeyDirectory directory;
 
     /** {@code provider} creates a segment of a given size. */
-    public SegmentTable(Job job, Routes routes, LongFunction<SharedSegment> provider, boolean eager) {
+    public SegmentTable(Job job, Routes routes, LongFunction<SharedSegment> provider, KeyExchange keyExchange) {
         this.job = job;
         this.routes = routes;
         this.provider = provider;
-        this.eager = eager;
+        this.keyExchange = keyExchange;
     }
 
     /** Adds the first segment, whose keys go through {@code launcher}. Sizes are whole pages. */
@@ -89,8 +100,14 @@ public final class SegmentTable implements AutoCloseable {
     /** Releases a segment that no PE uses any more. */
     public void remove(Segment segment) {
         segments.remove(segment);
+        served.remove(segment.region().id());
         slots.clear(segment.slot());
         segment.close();
+    }
+
+    /** This PE's side of a region, from before peers can have its key until it is removed. */
+    public @Nullable Region region(long id) {
+        return served.get(id);
     }
 
     /** What a local address belongs to. */
@@ -146,17 +163,20 @@ public final class SegmentTable implements AutoCloseable {
             String failure = null;
             try {
                 segment = new Segment(newRegion.apply(id), slot, job, routes, keys);
+                // A peer's request can arrive before the vote has ended here.
+                served.put(id, segment.region());
                 segment.open();
             } catch (ComponentException e) {
                 failure = e.getMessage();
             }
             namesInUse |= pass(voting.vote(failure, segment != null && hasName(segment)));
             Objects.requireNonNull(segment, "a PE without a segment voted no");
-            if (eager || namesInUse) {
+            if (keyExchange != KeyExchange.LAZY || namesInUse) {
                 pass(voting.vote(fetchKeys(segment), false));
                 segment.region().backing().ifPresent(SharedSegment::removeName);
             }
         } catch (RuntimeException e) {
+            served.remove(id);
             if (segment != null) {
                 segment.close();
             }
@@ -170,7 +190,7 @@ public final class SegmentTable implements AutoCloseable {
     private @Nullable String fetchKeys(Segment segment) {
         try {
             for (int pe = 0; pe < job.nPes(); pe++) {
-                if (eager || job.isNeighbour(pe)) {
+                if (keyExchange == KeyExchange.EAGER || job.isNeighbour(pe)) {
                     segment.peer(pe);
                 }
             }

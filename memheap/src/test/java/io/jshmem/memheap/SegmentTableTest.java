@@ -39,7 +39,11 @@ class SegmentTableTest {
                 List.of(new Routes.Named("near", near), new Routes.Named("far", far)),
                 new byte[] {0, 0, 1},
                 Routes.COHERENT);
-        SegmentTable table = new SegmentTable(new ThreePes(0, 3, 7), routes, this::create, eager);
+        SegmentTable table = new SegmentTable(
+                new ThreePes(0, 3, 7),
+                routes,
+                this::create,
+                eager ? SegmentTable.KeyExchange.EAGER : SegmentTable.KeyExchange.LAZY);
         first = table.addFirst(
                 USER_BYTES,
                 Sizes.PAGE,
@@ -116,7 +120,7 @@ class SegmentTableTest {
         far.refuses = true;
         assertThatThrownBy(() -> table.addHeap(USER_BYTES, ALL_ALIKE))
                 .isInstanceOf(NoMemoryException.class)
-                .hasMessageContaining("spml far cannot register it: no more keys");
+                .hasMessageContaining("spml far cannot register a heap segment of 64.0 KiB: no more keys");
         assertOnlyTheFirstIsLeft();
         far.refuses = false;
         assertThat(table.addHeap(USER_BYTES, ALL_ALIKE).peer(2).byteSize()).isEqualTo(USER_BYTES);

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.memory.Element;
-import io.jshmem.spi.spml.AccumulateOp;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A block of running results and a block of operands, on the Java heap: the JIT vectorises a loop over two arrays, and
@@ -15,7 +15,7 @@ final class Accumulator {
     private final Object resultArray;
     private final Object operandArray;
 
-    Accumulator(Element type, int bytes) {
+    private Accumulator(Element type, int bytes) {
         this.type = type;
         results = newBlock(type, bytes / type.width());
         operands = newBlock(type, bytes / type.width());
@@ -23,8 +23,11 @@ final class Accumulator {
         operandArray = operands.heapBase().orElseThrow();
     }
 
-    boolean suits(Element wanted, long bytes) {
-        return type == wanted && results.byteSize() >= bytes;
+    /** {@code last} if it suits, else a new one. */
+    static Accumulator reuse(@Nullable Accumulator last, Element type, int bytes) {
+        return last != null && last.type == type && last.results.byteSize() >= bytes
+                ? last
+                : new Accumulator(type, bytes);
     }
 
     MemorySegment results(long bytes) {
@@ -43,21 +46,7 @@ final class Accumulator {
 
     /** Combines the operands into the results. */
     void combine(Reduction reduction, long bytes) {
-        int count = (int) (bytes / type.width());
-        boolean sum = reduction.op() == AccumulateOp.SUM;
-        switch (resultArray) {
-            case double[] a when sum -> add(a, (double[]) operandArray, count);
-            case float[] a when sum -> add(a, (float[]) operandArray, count);
-            case long[] a when sum -> add(a, (long[]) operandArray, count);
-            case int[] a when sum -> add(a, (int[]) operandArray, count);
-            case double[] a when reduction.complex() -> multiplyPairs(a, (double[]) operandArray, count);
-            case float[] a when reduction.complex() -> multiplyPairs(a, (float[]) operandArray, count);
-            default -> {
-                for (long at = 0; at < bytes; at += type.width()) {
-                    type.store(results, at, reduction.combine(type.load(results, at), type.load(operands, at)));
-                }
-            }
-        }
+        Elementwise.combine(reduction, resultArray, operandArray, (int) (bytes / type.width()));
     }
 
     private static MemorySegment newBlock(Element type, int count) {
@@ -69,45 +58,5 @@ final class Accumulator {
             case FLOAT -> MemorySegment.ofArray(new float[count]);
             case DOUBLE -> MemorySegment.ofArray(new double[count]);
         };
-    }
-
-    private static void add(double[] a, double[] b, int count) {
-        for (int i = 0; i < count; i++) {
-            a[i] += b[i];
-        }
-    }
-
-    private static void add(float[] a, float[] b, int count) {
-        for (int i = 0; i < count; i++) {
-            a[i] += b[i];
-        }
-    }
-
-    private static void add(long[] a, long[] b, int count) {
-        for (int i = 0; i < count; i++) {
-            a[i] += b[i];
-        }
-    }
-
-    private static void add(int[] a, int[] b, int count) {
-        for (int i = 0; i < count; i++) {
-            a[i] += b[i];
-        }
-    }
-
-    private static void multiplyPairs(double[] a, double[] b, int count) {
-        for (int i = 0; i < count; i += 2) {
-            double real = a[i] * b[i] - a[i + 1] * b[i + 1];
-            a[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];
-            a[i] = real;
-        }
-    }
-
-    private static void multiplyPairs(float[] a, float[] b, int count) {
-        for (int i = 0; i < count; i += 2) {
-            float real = a[i] * b[i] - a[i + 1] * b[i + 1];
-            a[i + 1] = a[i] * b[i + 1] + a[i + 1] * b[i];
-            a[i] = real;
-        }
     }
 }

@@ -23,9 +23,6 @@ public final class Reductions {
     /** Large enough to hide a network's latency. */
     private static final int FAR_BLOCK_BYTES = 256 << 10;
 
-    /** Whole cache lines, and whole complex numbers. */
-    private static final int SHARE_UNIT = 64;
-
     private interface BlockWork {
         void run(Accumulator accumulator, long at, long bytes);
     }
@@ -143,12 +140,10 @@ public final class Reductions {
         if (index < 0) {
             return;
         }
-        Share share = Share.of(span.byteSize(), index, workers.length, SHARE_UNIT);
+        Share share = Share.of(span.byteSize(), index, workers.length, Share.WHOLE_ELEMENTS);
         boolean near = team.topology().isOneGroup() && !span.storage().segment().isWindow();
         long block = Math.min(near ? NEAR_BLOCK_BYTES : FAR_BLOCK_BYTES, share.bytes());
-        if (cached == null || !cached.suits(span.type(), block)) {
-            cached = new Accumulator(span.type(), (int) block);
-        }
+        cached = Accumulator.reuse(cached, span.type(), (int) block);
         for (long at = share.start(); at < share.end(); at += block) {
             work.run(cached, at, Math.min(block, share.end() - at));
         }

@@ -4,6 +4,9 @@ import io.jshmem.memheap.Sizes;
 
 /** The bytes {@code start} to {@code end} of a buffer, which one of several members works on. It may be empty. */
 record Share(long start, long end) {
+    /** A unit of whole cache lines, and so of whole complex numbers. */
+    static final int WHOLE_ELEMENTS = 64;
+
     /** Share number {@code index} of {@code count}. All but the last are equal, and whole multiples of {@code unit}. */
     static Share of(long bytes, int index, int count, long unit) {
         long each = Sizes.roundUp(Math.ceilDiv(bytes, count), unit);

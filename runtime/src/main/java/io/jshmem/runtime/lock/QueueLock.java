@@ -49,6 +49,7 @@ public final class QueueLock {
 
     public void lock() {
         requireNotHeld("lock");
+        memory.waits().flush();
         if (!tryGate()) {
             memory.waits().await(new GateWait());
         }

@@ -47,7 +47,11 @@ public final class Windows {
 
     private Segment addSegment(List<MemorySegment> parts, boolean writable) {
         try {
-            return memory.table().addWindow(parts, writable, world.voting());
+            Segment segment = memory.table().addWindow(parts, writable, world.voting());
+            if (segment.isUnregistered()) {
+                memory.streams().batches().expectRequests();
+            }
+            return segment;
         } catch (NoMemoryException e) {
             throw new HeapExhaustedException(
                     "PE " + memory.job().myPe() + ": cannot expose the window: " + e.getMessage());

@@ -37,10 +37,11 @@ public final class Profile {
         }
     }
 
-    public void moved(int pe, long byteCount) {
+    /** Counts {@code count} operations or messages to {@code pe}, of {@code byteCount} bytes together. */
+    public void moved(int pe, long byteCount, int count) {
         bytes.addAndGet(PeProfile.cellOf(pe, bytes.length()), byteCount);
-        operations.incrementAndGet(PeProfile.cellOf(pe, bytes.length()));
-        sizes.incrementAndGet(PeProfile.sizeClassOf(byteCount));
+        operations.addAndGet(PeProfile.cellOf(pe, bytes.length()), count);
+        sizes.addAndGet(PeProfile.sizeClassOf(byteCount / count), count);
     }
 
     @SuppressWarnings("EnumOrdinal") // An index into this PE's own array.

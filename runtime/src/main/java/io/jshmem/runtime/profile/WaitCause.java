@@ -5,5 +5,6 @@ public enum WaitCause {
     COLLECTIVE,
     VALUE,
     LOCK,
-    TRANSPORT
+    TRANSPORT,
+    MAIL
 }

@@ -4,6 +4,7 @@ import io.jshmem.os.Futex;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.util.function.BooleanSupplier;
 
 /**
  * A shared word on which the PEs of a node sleep. It is odd while somebody may sleep, and each ring moves it on, so a
@@ -33,12 +34,13 @@ public final class Bell {
         }
     }
 
-    void sleepUnlessOver(Wait wait, long nanos) {
+    /** Sleeps until the bell rings or the time is up, unless {@code isOver} holds once a ring can no longer be missed. */
+    public void sleepUnless(BooleanSupplier isOver, long nanos) {
         int armed = (int) WORD.getAndBitwiseOr(memory, offset, 1) | 1;
         for (int pause = 0; pause < PAUSES_FOR_A_STORE; pause++) {
             Thread.onSpinWait();
         }
-        if (!wait.isOver()) {
+        if (!isOver.getAsBoolean()) {
             Futex.await(memory, offset, armed, nanos);
         }
     }

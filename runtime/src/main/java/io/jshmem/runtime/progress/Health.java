@@ -2,6 +2,7 @@ package io.jshmem.runtime.progress;
 
 import io.jshmem.JobExitException;
 import io.jshmem.PeerFailedException;
+import io.jshmem.ShmemException;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -43,6 +44,11 @@ public final class Health implements JobListener {
     @Override
     public void peerFailed(int pe, String reason) {
         report(() -> new PeerFailedException(pe, "PE " + pe + " failed: " + reason));
+    }
+
+    /** A background thread of this PE met a failure that no call can report, so every wait does. */
+    public void broke(Throwable cause) {
+        report(() -> new ShmemException("PE " + myPe + " can no longer serve its peers: " + cause, cause));
     }
 
     @Override

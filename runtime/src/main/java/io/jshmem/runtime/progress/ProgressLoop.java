@@ -8,6 +8,7 @@ import io.jshmem.spi.Waiter;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The PE's one wait loop: it spins, then yields, then sleeps, and runs the {@link Poller}s all the while. */
@@ -29,6 +30,9 @@ public final class ProgressLoop implements Waiter {
     /** Waking can cost 100 us in a virtual machine, and an idle PE is to use under 2% of a core. */
     private static final long LONGEST_SLEEP_NANOS = 20_000_000;
 
+    /** Where nothing wakes a sleeper when a peer's write lands. */
+    private static final long LONGEST_BLIND_SLEEP_NANOS = 5_000_000;
+
     /** A sleeper without a bell oversleeps by at most this fraction of the time that it has waited. */
     private static final int OVERSLEEP_DIVISOR = 8;
 
@@ -37,6 +41,8 @@ public final class ProgressLoop implements Waiter {
     private final @Nullable Profile profile;
     private final Crowding crowding = new Crowding();
     private volatile Poller[] pollers = {};
+    private volatile Buffering[] buffering = {};
+    private volatile long longestSleepNanos = LONGEST_SLEEP_NANOS;
 
     public ProgressLoop(Health health, Sleepers sleepers, @Nullable Profile profile) {
         this.health = health;
@@ -51,14 +57,49 @@ public final class ProgressLoop implements Waiter {
         pollers = more;
     }
 
+    public synchronized void addBuffering(Buffering layer) {
+        Buffering[] more = Arrays.copyOf(buffering, buffering.length + 1);
+        more[buffering.length] = layer;
+        buffering = more;
+    }
+
+    /** For a transport that does not see arrivals, and so cannot wake a sleeper. */
+    public void sleepBriefly() {
+        longestSleepNanos = LONGEST_BLIND_SLEEP_NANOS;
+    }
+
+    /** Call it on entering what may wait for other PEs, and not in the wait: the last PE to arrive never waits. */
+    public void flush() {
+        for (Buffering layer : buffering) {
+            layer.flush();
+        }
+    }
+
+    /** As {@link #flush()}, unless the calling thread may not enter a collective now. */
+    public void enterCollective(Supplier<String> call) {
+        Buffering[] layers = buffering;
+        if (layers.length > 0) {
+            for (Buffering layer : layers) {
+                layer.requireCollectiveAllowed(call);
+            }
+            flush();
+        }
+    }
+
     /** Runs no poller any more, since what they drive is about to close. */
     public synchronized void stop() {
         pollers = new Poller[0];
+        buffering = new Buffering[0];
+    }
+
+    /** Whether a caller may spin for a moment by itself, before it calls {@link #await}. */
+    public boolean allowsSpinning() {
+        return profile == null && crowding.allowsSpinning();
     }
 
     /** How often a caller in a hurry may pause and look for itself before it calls {@link #await}. */
     public int looksBeforeWaiting() {
-        return profile == null && crowding.allowsSpinning() ? PAUSED_LOOKS : 0;
+        return allowsSpinning() ? PAUSED_LOOKS : 0;
     }
 
     /** Waits, ignoring an interrupt and keeping its status. */
@@ -109,9 +150,8 @@ public final class ProgressLoop implements Waiter {
      * the clock or pausing between two looks would add about 30 ns to such a wait.
      */
     private boolean look(Wait wait) {
-        for (int looks = crowding.allowsSpinning() && wait.cause() != WaitCause.TRANSPORT ? LOOKS_PER_SPIN : 1;
-                looks > 0;
-                looks--) {
+
+        for (int looks = crowding.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1; looks > 0; looks--) {
             if (wait.isOver()) {
                 return true;
             }
@@ -123,7 +163,8 @@ public final class ProgressLoop implements Waiter {
         Thread thread = Thread.currentThread();
         long start = System.nanoTime();
         long lastActivity = start;
-        long spinNanos = wait.cause() == WaitCause.TRANSPORT ? TRANSPORT_SPIN_NANOS : SPIN_NANOS;
+        long spinNanos = wait.crossesNetwork() ? TRANSPORT_SPIN_NANOS : SPIN_NANOS;
+        SideWork sideWork = wait.sideWork();
         Sleepers.Sleeper sleeper = null;
         boolean interrupted = false;
         try {
@@ -138,6 +179,17 @@ public final class ProgressLoop implements Waiter {
                     return true;
                 }
                 health.check();
+                if (sideWork != null && sideWork.isDue()) {
+                    // A PE that runs the program's code is not stalled, so the wait starts afresh.
+                    if (sleeper != null) {
+                        sleeper.leave();
+                        sleeper = null;
+                    }
+                    sideWork.run();
+                    start = System.nanoTime();
+                    lastActivity = start;
+                    continue;
+                }
                 long waited = now - start;
                 long idle = now - lastActivity;
                 if (interruptible && thread.isInterrupted()) {
@@ -179,17 +231,18 @@ public final class ProgressLoop implements Waiter {
         }
     }
 
-    private static void sleep(Wait wait, Thread thread, long idle, long timeLeft) {
+    private void sleep(Wait wait, Thread thread, long idle, long timeLeft) {
         Bell bell = wait.bell();
-        long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS);
+        long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, longestSleepNanos);
         if (bell != null && !thread.isVirtual()) {
-            bell.sleepUnlessOver(wait, Math.max(nanos, SHORTEST_BELL_SLEEP_NANOS));
+            bell.sleepUnless(wait::isOver, Math.max(nanos, SHORTEST_BELL_SLEEP_NANOS));
         } else {
             LockSupport.parkNanos(Math.min(nanos, timeLeft));
         }
     }
 
-    private boolean progress(WaitCause cause) {
+    /** Runs every poller once, and says whether any had work. */
+    public boolean progress(WaitCause cause) {
         boolean worked = false;
         try {
             for (Poller poller : pollers) {

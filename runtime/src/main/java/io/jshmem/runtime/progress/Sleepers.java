@@ -9,12 +9,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The threads of a PE that have waited long enough to sleep: whom to wake, and what a hang report says. */
 public final class Sleepers {
     private final Set<Sleeper> all = ConcurrentHashMap.newKeySet();
     private final AtomicInteger stalledThreads = new AtomicInteger();
     private final int myPe;
+    private volatile Supplier<String> remark = () -> "";
     private final long stallNanos;
     private final Consumer<Optional<String>> stallListener;
 
@@ -30,6 +32,11 @@ public final class Sleepers {
         return all.stream()
                 .min(Comparator.comparingLong(sleeper -> sleeper.since))
                 .map(Sleeper::describe);
+    }
+
+    /** Has every description end with {@code text}, for what holds other PEs up whatever this one waits for. */
+    public void remark(Supplier<String> text) {
+        remark = text;
     }
 
     public void wakeAll() {
@@ -91,7 +98,7 @@ public final class Sleepers {
         }
 
         private String describe() {
-            return wait.describe() + CallSite.of(thread);
+            return wait.describe() + CallSite.of(thread) + remark.get();
         }
     }
 }

@@ -124,7 +124,7 @@ final class CountingChannel implements Channel {
     }
 
     private RemoteKey count(RemoteKey key, long bytes) {
-        profile.moved(((PeerKey) key).pe(), bytes);
+        profile.moved(((PeerKey) key).pe(), bytes, 1);
         return key;
     }
 }

@@ -7,7 +7,7 @@ import java.util.SplittableRandom;
  * a million puts cannot pay that each time. So holds come out of a purse that the passing time refills: a rare write is
  * held for long, and a correct program takes about twice as long at worst.
  */
-final class Patience {
+public final class Patience {
     private static final long LONGEST_HOLD_NANOS = 100_000_000;
     private static final long FULL_PURSE_NANOS = 8 * LONGEST_HOLD_NANOS;
     private static final int HOLDS_IN_PURSE = 4;
@@ -20,7 +20,7 @@ final class Patience {
         dice = new SplittableRandom(seed * 1_000_003 + myPe);
     }
 
-    synchronized long nextHoldNanos() {
+    public synchronized long nextHoldNanos() {
         long now = System.nanoTime();
         purse = Math.min(FULL_PURSE_NANOS, purse + (now - refilledAt) / 2);
         refilledAt = now;

@@ -22,8 +22,10 @@ import java.util.function.LongConsumer;
 import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One channel over all paths: it sends each operation through mapped memory or through the peer's transport. Its
- * quiet completes the transports' work; stores to mapped memory are published by the fence or release that follows. */
+/**
+ * One channel over all paths: it sends each operation through mapped memory or to the peer's transport. Its quiet completes
+ * the transports' work; stores to mapped memory are published by the fence or release that follows.
+ */
 final class RoutingChannel implements Channel {
     private static final AtomicLongFieldUpdater<RoutingChannel> ISSUED =
             AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "issued");
@@ -38,6 +40,7 @@ final class RoutingChannel implements Channel {
 
     private final Streams streams;
     private final Routes routes;
+    private final boolean forProgram;
     private final AtomicReferenceArray<@Nullable Channel> channels;
 
     // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
@@ -47,7 +50,8 @@ final class RoutingChannel implements Channel {
     /** The last operation to a PE that a second path also reaches, and that a transport's fence cannot hold back. */
     private final AtomicLong lastOvertakable = new AtomicLong();
 
-    RoutingChannel(Streams streams) {
+    RoutingChannel(Streams streams, boolean forProgram) {
+        this.forProgram = forProgram;
         this.streams = streams;
         routes = streams.routes();
         channels = new AtomicReferenceArray<>(routes.transports().size());
@@ -143,8 +147,8 @@ final class RoutingChannel implements Channel {
             start(
                     key,
                     Path.DATA,
-                    (channel, to) -> channel.putSignal(
-                            to, offset, source, signal.atomics(), signalOffset, signalOp, signalValue));
+                    (channel, to) ->
+                            channel.putSignal(to, offset, source, signal, signalOffset, signalOp, signalValue));
         } else {
             put(key, offset, source);
             fence();
@@ -202,7 +206,7 @@ final class RoutingChannel implements Channel {
     }
 
     private void finish(RemoteKey key, Path path, BiConsumer<Channel, RemoteKey> operation) {
-        var _ = call(key, path, (channel, unpacked) -> {
+        call(key, path, (channel, unpacked) -> {
             operation.accept(channel, unpacked);
             return 0;
         });
@@ -214,7 +218,7 @@ final class RoutingChannel implements Channel {
             return operation.applyAsLong(MappedChannel.INSTANCE, peer);
         }
         try {
-            return operation.applyAsLong(channel(route(peer, path)), path == Path.DATA ? peer.data() : peer.atomics());
+            return operation.applyAsLong(channel(route(peer, path)), peer);
         } catch (ComponentException e) {
             throw ComponentErrors.translate(streams.health(), e);
         }
@@ -233,7 +237,7 @@ final class RoutingChannel implements Channel {
         if (open != null) {
             return open;
         }
-        Channel opened = routes.transport(route).openChannel();
+        Channel opened = new BatchingChannel(routes, route, streams.batches(), streams.pes(), forProgram);
         Channel winner = channels.compareAndExchange(route, null, opened);
         if (winner == null) {
             return opened;

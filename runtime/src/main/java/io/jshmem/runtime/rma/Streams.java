@@ -1,10 +1,14 @@
 package io.jshmem.runtime.rma;
 
+import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
+import io.jshmem.runtime.link.Shelves;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.spi.Job;
+import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -16,20 +20,30 @@ public final class Streams {
     private final Job job;
     private final Routes routes;
     private final Health health;
+    private final Batches batches;
     private final @Nullable Patience patience;
     private final @Nullable Profile profile;
     private final Set<Stream> others = ConcurrentHashMap.newKeySet();
     private final Channel internal;
+    private final Channel shelving;
     private final Stream defaultStream;
     private boolean neighboursMapped;
 
-    public Streams(Job job, Routes routes, Health health, OptionalLong orderingSeed, @Nullable Profile profile) {
+    public Streams(
+            Job job,
+            Routes routes,
+            Health health,
+            Batches batches,
+            OptionalLong orderingSeed,
+            @Nullable Profile profile) {
         this.job = job;
         this.routes = routes;
         this.health = health;
+        this.batches = batches;
         this.profile = profile;
         patience = orderingSeed.isPresent() ? new Patience(orderingSeed.getAsLong(), job.myPe()) : null;
-        internal = counted(new RoutingChannel(this));
+        internal = counted(new RoutingChannel(this, false));
+        shelving = new RoutingChannel(this, false);
         defaultStream = newStream();
     }
 
@@ -43,6 +57,31 @@ public final class Streams {
 
     public Health health() {
         return health;
+    }
+
+    public Batches batches() {
+        return batches;
+    }
+
+    /** The order check's dice, if it is on. */
+    public @Nullable Patience patience() {
+        return patience;
+    }
+
+    /** What shelves need of a transport. It is not counted, since the profile counts the parcels' contents. */
+    public Shelves.FarAccess forShelves() {
+        Channel channel = shelving;
+        return new Shelves.FarAccess() {
+            @Override
+            public void get(PeerKey key, long offset, MemorySegment destination) {
+                channel.get(key, offset, destination);
+            }
+
+            @Override
+            public void add(PeerKey key, long offset, long value) {
+                channel.post(key, offset, AtomicOp.ADD, Long.BYTES, value);
+            }
+        };
     }
 
     /** Whether the program's operations may skip their channel when the peer is mapped. */
@@ -74,10 +113,21 @@ public final class Streams {
         }
     }
 
+    /** Completes the runtime's own operations, before the PEs part. */
+    public void quietInternal() {
+        internal.quiet();
+        shelving.quiet();
+    }
+
     public void closeAll() {
         List.copyOf(others).forEach(Stream::close);
         defaultStream.close();
         internal.close();
+        shelving.close();
+    }
+
+    int pes() {
+        return job.nPes();
     }
 
     void forget(Stream stream) {
@@ -91,7 +141,7 @@ public final class Streams {
     }
 
     private Stream newStream() {
-        RoutingChannel routing = new RoutingChannel(this);
+        RoutingChannel routing = new RoutingChannel(this, true);
         Channel channel = counted(routing);
         return new Stream(this, routing, patience == null ? channel : new ReorderingChannel(channel, patience));
     }

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.startup;
 
+import io.jshmem.memheap.SegmentTable;
 import io.jshmem.memheap.Sizes;
 import io.jshmem.spi.Settings;
 import java.util.Locale;
@@ -14,15 +15,18 @@ import java.util.OptionalLong;
 public record JobSettings(
         long firstSegmentBytes,
         long maxHeapBytes,
-        boolean eagerKeys,
+        SegmentTable.KeyExchange keyExchange,
         int maxTeams,
         long hangReportNanos,
         OptionalLong orderingSeed,
-        String profileFile) {
+        String profileFile,
+        long maxBacklogBytes,
+        boolean batching) {
     static final long AUTO = Long.MIN_VALUE;
 
     private static final long LARGEST_FIRST_SEGMENT = 1L << 46;
     private static final int MOST_TEAMS = 1 << 20;
+    private static final long SMALLEST_AUTO_BACKLOG = 64 << 20;
 
     /** Refuses bad settings before any PE starts. */
     static void check(Settings settings) {
@@ -40,24 +44,29 @@ public record JobSettings(
             throw settings.invalid(
                     "memheap.size", "it is above memheap.max-size, " + Sizes.format(max) + "; raise that too");
         }
-        boolean eager = switch (word(settings, "memheap.key-exchange")) {
-            case "eager" -> true;
-            case "lazy" -> false;
-            default -> throw settings.invalid("memheap.key-exchange", "use eager or lazy");
+        SegmentTable.KeyExchange keyExchange = switch (word(settings, "memheap.key-exchange")) {
+            case "auto" -> SegmentTable.KeyExchange.AUTO;
+            case "eager" -> SegmentTable.KeyExchange.EAGER;
+            case "lazy" -> SegmentTable.KeyExchange.LAZY;
+            default -> throw settings.invalid("memheap.key-exchange", "use auto, eager or lazy");
         };
         return new JobSettings(
                 Sizes.roundUp(max == AUTO ? first : Math.min(first, max), Sizes.PAGE),
                 max,
-                eager,
+                keyExchange,
                 settings.getInt("runtime.max-teams", 2, MOST_TEAMS),
                 settings.getDuration("runtime.hang-report").toNanos(),
                 orderingSeed(settings),
-                settings.getString("runtime.profile"));
+                settings.getString("runtime.profile"),
+                word(settings, "runtime.mailbox.max-backlog").equals("auto")
+                        ? Math.max(SMALLEST_AUTO_BACKLOG, Runtime.getRuntime().maxMemory() / 4)
+                        : settings.getBytes("runtime.mailbox.max-backlog"),
+                settings.getBoolean("runtime.batching"));
     }
 
     /** Those that shape the first segment or add collective steps. */
     String sharedByAllPes() {
-        return "memheap.size " + firstSegmentBytes + (eagerKeys ? ", eager keys" : ", lazy keys")
+        return "memheap.size " + firstSegmentBytes + ", " + keyExchange.name().toLowerCase(Locale.ROOT) + " keys"
                 + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
     }
 

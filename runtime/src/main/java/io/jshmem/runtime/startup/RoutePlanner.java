@@ -15,20 +15,28 @@ final class RoutePlanner {
     private static final int INCOHERENT = 2;
     private static final int INCOMPLETE = 4;
 
+    private static final int NEIGHBOUR_BY_SHELF = 8;
+    private static final int FAR_PE_BY_SHELF = 16;
+
+    /** The routes, and whether any PE reaches a neighbour, or another node, by a transport without a messenger. */
+    record Plan(Routes routes, boolean nearShelves, boolean farShelves) {}
+
     private RoutePlanner() {}
 
-    static Routes plan(ComponentSelection selection, StartUpVoting voting, Roster roster) {
+    static Plan plan(ComponentSelection selection, StartUpVoting voting, Roster roster) {
         byte[] byPe = new byte[roster.nPes()];
         Arrays.fill(byPe, UNREACHED);
         List<Routes.Named> inUse = new ArrayList<>();
         List<Integer> incoherent = new ArrayList<>();
         List<String> partial = new ArrayList<>();
+        int shelves = 0;
         for (String name : roster.order(Framework.SPML)) {
             Transport transport = selection.open(Framework.SPML, name).orElse(null);
             if (transport == null) {
                 continue;
             }
-            int mine = claim(transport, byPe, (byte) inUse.size()) | (transport.coherentWithCpu() ? 0 : INCOHERENT);
+            int mine = claim(transport, byPe, (byte) inUse.size(), roster)
+                    | (transport.coherentWithCpu() ? 0 : INCOHERENT);
             int flags = voting.voteWithFlags(null, mine).flags();
             if ((flags & USED) == 0) {
                 selection.drop(Framework.SPML, name, transport, "it reaches none of the PEs that are left");
@@ -38,8 +46,10 @@ final class RoutePlanner {
                 incoherent.add(inUse.size());
             }
             inUse.add(new Routes.Named(name, transport));
+            shelves |= flags;
             if ((flags & INCOMPLETE) == 0) {
-                return new Routes(inUse, byPe, atomicsCarrier(inUse, incoherent, selection, voting, roster));
+                Routes routes = new Routes(inUse, byPe, atomicsCarrier(inUse, incoherent, selection, voting, roster));
+                return new Plan(routes, (shelves & NEIGHBOUR_BY_SHELF) != 0, (shelves & FAR_PE_BY_SHELF) != 0);
             }
             partial.add(name);
         }
@@ -55,12 +65,16 @@ final class RoutePlanner {
                         + ". Between nodes, install UCX (the package libucx0 or ucx) on each, and do not exclude it.");
     }
 
-    private static int claim(Transport transport, byte[] byPe, byte index) {
+    private static int claim(Transport transport, byte[] byPe, byte index, Roster roster) {
+        boolean byShelf = transport.messenger().isEmpty();
         int flags = 0;
         for (int pe = 0; pe < byPe.length; pe++) {
             if (byPe[pe] == UNREACHED && transport.reaches(pe)) {
                 byPe[pe] = index;
                 flags |= USED;
+                if (byShelf && pe != roster.myPe()) {
+                    flags |= roster.isNeighbour(pe) ? NEIGHBOUR_BY_SHELF : FAR_PE_BY_SHELF;
+                }
             } else if (byPe[pe] == UNREACHED) {
                 flags |= INCOMPLETE;
             }

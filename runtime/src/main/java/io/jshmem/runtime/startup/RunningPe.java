@@ -2,7 +2,9 @@ package io.jshmem.runtime.startup;
 
 import io.jshmem.JobExitException;
 import io.jshmem.mca.Wiring;
+import io.jshmem.runtime.link.Links;
 import io.jshmem.runtime.memory.Memory;
+import io.jshmem.runtime.message.PostOffice;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.runtime.progress.Health;
@@ -13,6 +15,7 @@ import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,22 +26,39 @@ public record RunningPe(
         Wiring wiring,
         Health health,
         ProgressLoop waits,
+        Links links,
         Streams streams,
         Teams teams,
         Memory memory,
-        Supplier<Map<String, Long>> counters,
+        PostOffice post,
+        Supplier<Map<String, Long>> componentCounters,
         @Nullable Profile profile) {
 
-    /** Leaves the job together with the other PEs. After a mismatch the PE still runs. */
-    public void shutdown() {
+    /** The totals of the components and of the runtime itself. */
+    public Map<String, Long> counters() {
+        Map<String, Long> all = componentCounters.get();
+        all.put("runtime.link.parcels", links.handled());
+        all.put("runtime.mail.messages", post.messagesSent());
+        all.put("runtime.batch.operations", streams.batches().operations());
+        all.put("runtime.batch.batches", streams.batches().sent());
+        return all;
+    }
+
+    /**
+     * Leaves the job together with the other PEs. After a mismatch the PE still runs.
+     *
+     * @return what to throw for mail that nobody handled
+     */
+    public Optional<IllegalStateException> shutdown() {
         teams.world().barrier(() -> "shutdown()", streams::quietAll);
+        Optional<IllegalStateException> lostMail = post.endAll();
         // A set status would close the launcher's channel under us.
         boolean interrupted = Thread.interrupted();
         try {
             // Our last message of that barrier may still be on its way.
-            streams.internal().quiet();
+            streams.quietInternal();
             if (profile != null) {
-                profile.publish(streams.routes(), counters.get());
+                profile.publish(streams.routes(), counters());
             }
             bootstrap.fence();
             if (profile != null && job.myPe() == 0) {
@@ -46,6 +66,7 @@ public record RunningPe(
             }
             bootstrap.finish();
             release();
+            return lostMail;
         } catch (ComponentException e) {
             throw ComponentErrors.translate(health, e);
         } finally {
@@ -81,6 +102,8 @@ public record RunningPe(
                 Memory _ = memory) {
             health.shutDown();
             waits.stop();
+            links.close();
+            post.abandonAll();
             streams.closeAll();
         }
     }

@@ -8,14 +8,21 @@ import io.jshmem.memheap.Routes;
 import io.jshmem.memheap.Segment;
 import io.jshmem.memheap.SegmentTable;
 import io.jshmem.memheap.SymmetricHeap;
+import io.jshmem.runtime.link.FrameQueues;
+import io.jshmem.runtime.link.Links;
+import io.jshmem.runtime.link.ShelfLayout;
+import io.jshmem.runtime.link.Shelves;
 import io.jshmem.runtime.memory.Memory;
+import io.jshmem.runtime.message.PostOffice;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.runtime.progress.ProgressLoop;
 import io.jshmem.runtime.progress.Sleepers;
+import io.jshmem.runtime.rma.Batches;
 import io.jshmem.runtime.rma.Streams;
 import io.jshmem.runtime.team.ScratchPool;
+import io.jshmem.runtime.team.TeamServices;
 import io.jshmem.runtime.team.Teams;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
@@ -48,6 +55,7 @@ public final class StartUp {
     private final Wiring wiring;
     private @Nullable Bootstrap joined;
     private @Nullable SegmentTable opened;
+    private @Nullable Links linked;
 
     private StartUp(Mca mca) {
         this.mca = mca;
@@ -118,30 +126,63 @@ public final class StartUp {
                 wiring,
                 selection.first(Framework.SMSC, roster).map(Map.Entry::getValue));
         services.put(NodeServices.class, providers);
-        Routes routes = RoutePlanner.plan(selection, voting, roster);
+        RoutePlanner.Plan plan = RoutePlanner.plan(selection, voting, roster);
+        Routes routes = plan.routes();
         for (Routes.Named named : routes.transports()) {
             Transport transport = named.transport();
             waits.add(_ -> transport.progress());
+            if (!transport.seesArrivals()) {
+                waits.sleepBriefly();
+            }
         }
-
-        Streams streams = new Streams(roster, routes, health, orderingSeed(settings, roster), profile);
-        SegmentTable table = new SegmentTable(roster, routes, providers::createForHeap, settings.eagerKeys());
+        Links links = new Links(roster, routes, health, waits);
+        linked = links;
+        SegmentTable table = new SegmentTable(roster, routes, providers::createForHeap, settings.keyExchange());
         opened = table;
+        Batches batches = new Batches(roster, links, table, waits, health, settings.batching());
+        Streams streams = new Streams(roster, routes, health, batches, orderingSeed(settings, roster), profile);
+        PostOffice post = new PostOffice(links, waits, streams, settings.maxBacklogBytes(), profile);
+        sleepers.remark(post::describeBacklog);
+        FrameQueues frames = new FrameQueues(links);
+
         long userBytes = settings.firstSegmentBytes();
         long scratchBytes = ScratchPool.byteSize(roster.nPes(), settings.maxTeams());
-        Segment first =
-                table.addFirst(userBytes, scratchBytes, new LauncherKeys(bootstrap), streams.internal()::get, voting);
+        ShelfLayout shelves = new ShelfLayout(roster, plan.farShelves());
+        Segment first = table.addFirst(
+                userBytes,
+                scratchBytes + shelves.byteSize(),
+                new LauncherKeys(bootstrap),
+                streams.internal()::get,
+                voting);
         ScratchPool pool = new ScratchPool(first, table.runtimeStart(), roster.nPes(), settings.maxTeams());
-        // This vote also keeps peers out of the scratch until it is backed.
+        long shelvesStart = table.runtimeStart() + scratchBytes;
+        Shelves.prepare(shelves, first, shelvesStart);
+        // This vote also keeps peers out of the private area until it is backed.
         boolean nodesMapped = mapsNeighbours(first, roster, routes, voting);
         streams.neighboursAreMapped(nodesMapped);
+        boolean noUnmappedShelves = !plan.farShelves() && (nodesMapped || !plan.nearShelves());
+        links.start(
+                new Shelves(roster, shelves, first, shelvesStart, nodesMapped, streams.forShelves()),
+                noUnmappedShelves);
 
-        Teams teams = new Teams(roster, nodesMapped, pool, streams, waits, health);
+        TeamServices forTeams = new TeamServices(waits, health, frames, noUnmappedShelves, profile);
+        Teams teams = new Teams(roster, nodesMapped, pool, streams, forTeams);
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
         SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes);
         Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits);
         return new RunningPe(
-                roster, bootstrap, wiring, health, waits, streams, teams, memory, selection::counters, profile);
+                roster,
+                bootstrap,
+                wiring,
+                health,
+                waits,
+                links,
+                streams,
+                teams,
+                memory,
+                post,
+                selection::counters,
+                profile);
     }
 
     /** Each PE tries the next on its node. Only if all succeed do collectives treat a node as one memory. */
@@ -187,7 +228,8 @@ public final class StartUp {
 
     private void undo(Throwable cause) {
         try (Wiring _ = wiring;
-                SegmentTable _ = opened) {
+                SegmentTable _ = opened;
+                Links _ = linked) {
             if (joined != null) {
                 joined.fail(cause);
             }

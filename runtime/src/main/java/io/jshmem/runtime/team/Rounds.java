@@ -9,15 +9,12 @@ import static io.jshmem.runtime.team.ScratchPool.RECORD_BYTES;
 import static io.jshmem.runtime.team.ScratchPool.RELEASE_BELL;
 import static io.jshmem.runtime.team.ScratchPool.RESULT;
 
-import io.jshmem.runtime.profile.WaitCause;
 import io.jshmem.runtime.progress.Bell;
 import io.jshmem.runtime.progress.ProgressLoop;
-import io.jshmem.runtime.progress.Wait;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
-import java.util.function.Supplier;
 
 /**
  * A team's rounds, in each of which all members' ballots are combined and everybody learns the outcome: the barrier under every
@@ -31,7 +28,7 @@ final class Rounds {
     private final TeamScratch scratch;
     private final Topology topology;
     private final ProgressLoop waits;
-    private final Supplier<String> description;
+    private final TeamState team;
     private final boolean everyoneReadsAll;
     private final MemorySegment own;
 
@@ -46,11 +43,11 @@ final class Rounds {
     private final MemorySegment outgoing = MemorySegment.ofArray(new long[(int) RECORD_BYTES / Long.BYTES]);
     private long round;
 
-    Rounds(TeamScratch scratch, Topology topology, ProgressLoop waits, Supplier<String> description) {
+    Rounds(TeamScratch scratch, TeamState team) {
         this.scratch = scratch;
-        this.topology = topology;
-        this.waits = waits;
-        this.description = description;
+        topology = team.topology();
+        waits = team.services().waits();
+        this.team = team;
         int[] group = topology.group();
         everyoneReadsAll = topology.isOneGroup() && group.length <= MOST_READING_ALL;
         own = scratch.own();
@@ -98,7 +95,7 @@ final class Rounds {
             MemorySegment slot = group.length == 1 ? own : scratch.mapped(group[i]);
             CpuAtomics.apply(slot, FAREWELLS, AtomicOp.ADD, Long.BYTES, 1, 0);
         }
-        waits.await(new CollectiveWait() {
+        waits.await(new CollectiveWait(team) {
             @Override
             public boolean isOver() {
                 return CpuAtomics.apply(own, FAREWELLS, AtomicOp.READ, Long.BYTES, 0, 0) == group.length;
@@ -156,7 +153,7 @@ final class Rounds {
 
     private long receive(int step) {
         long at = inbox(step);
-        waits.await(new CollectiveWait() {
+        waits.await(new CollectiveWait(team) {
             @Override
             public boolean isOver() {
                 return Ballot.isThereWhole(own, at, round);
@@ -169,24 +166,13 @@ final class Rounds {
         return INBOX + (2L * step + (round & 1)) * RECORD_BYTES;
     }
 
-    private abstract class CollectiveWait implements Wait {
-        @Override
-        public WaitCause cause() {
-            return WaitCause.COLLECTIVE;
-        }
-
-        @Override
-        public String describe() {
-            return description.get();
-        }
-    }
-
     private final class Arrivals extends CollectiveWait {
         private final long at;
         private final Bell bell;
         private int arrived;
 
         Arrivals(long at, Bell bell) {
+            super(team);
             this.at = at;
             this.bell = bell;
         }

@@ -1,9 +1,10 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.runtime.link.Conversation;
 import io.jshmem.runtime.profile.FlightEvents;
 import io.jshmem.runtime.progress.Health;
-import io.jshmem.runtime.progress.ProgressLoop;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import jdk.jfr.Event;
 import org.jspecify.annotations.Nullable;
@@ -19,23 +20,29 @@ public final class TeamState {
         void close();
     }
 
+    private final long id;
     private final String name;
     private final Members members;
     private final Topology topology;
     private final TeamVoting voting;
+    private final TeamServices services;
     private final Health health;
     private final AtomicBoolean busy = new AtomicBoolean();
     private final Turn turn = this::leave;
     private Supplier<String> call = () -> "nothing";
     private @Nullable Event event;
+    private @Nullable TeamFrames frames;
+    private long offspring;
     private volatile boolean destroyed;
 
-    TeamState(String name, Members members, Topology topology, TeamScratch scratch, ProgressLoop waits, Health health) {
+    TeamState(long id, String name, Members members, Topology topology, TeamScratch scratch, TeamServices services) {
+        this.id = id;
         this.name = name;
         this.members = members;
         this.topology = topology;
-        this.health = health;
-        voting = new TeamVoting(this, scratch, waits);
+        this.services = services;
+        health = services.health();
+        voting = new TeamVoting(this, scratch);
     }
 
     public String name() {
@@ -53,6 +60,24 @@ public final class TeamState {
     /** For the thread whose turn it is. */
     public TeamVoting voting() {
         return voting;
+    }
+
+    /** For the thread whose turn it is, once the members have agreed. */
+    public TeamFrames frames() {
+        if (frames == null) {
+            frames = new TeamFrames(members, converse(0));
+        }
+        return frames;
+    }
+
+    /** The number for the next team or mailbox made from this one. All members know it beforehand, and no other has it. */
+    public long nextOffspringId() {
+        return Signature.mix(id, offspring + 1);
+    }
+
+    /** Uses that number up once the members have agreed, and returns how many have been used. */
+    public long addOffspring() {
+        return ++offspring;
     }
 
     public void requireAlive() {
@@ -78,6 +103,7 @@ public final class TeamState {
     /** Begins a collective whose arguments cannot be wrong. */
     public Turn begin(Supplier<String> description) {
         health.check();
+        services.waits().enterCollective(description);
         if (!busy.compareAndSet(false, true)) {
             throw new IllegalStateException("PE " + health.myPe() + ": " + description.get() + " on team " + name
                     + ", where another thread is in " + call.get() + ". A team takes one collective at a time.");
@@ -104,10 +130,42 @@ public final class TeamState {
         return call.get();
     }
 
+    TeamServices services() {
+        return services;
+    }
+
+    /** One of this team's conversations, by a number from 0 up. */
+    Conversation converse(int topic) {
+        return new Conversation(Signature.mix(id, -topic), services.frames(), this::await, services.profile());
+    }
+
+    /** Waits in the name of the collective under way. */
+    void await(BooleanSupplier condition, boolean far) {
+        services.waits().await(new CollectiveWait(this) {
+            @Override
+            public boolean isOver() {
+                return condition.getAsBoolean();
+            }
+
+            @Override
+            public boolean crossesNetwork() {
+                return far;
+            }
+
+            @Override
+            public boolean needsPollers() {
+                return true;
+            }
+        });
+    }
+
     /** Ends the team after its last round. */
     void disband() {
         destroyed = true;
         voting.close();
+        if (frames != null) {
+            frames.close();
+        }
     }
 
     private void leave() {

@@ -3,9 +3,10 @@ package io.jshmem.runtime.team;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.CollectiveMismatchException;
+import io.jshmem.ShmemException;
 import io.jshmem.memheap.Voting;
 import io.jshmem.runtime.profile.CallSite;
-import io.jshmem.runtime.progress.ProgressLoop;
+import io.jshmem.runtime.progress.SideWork;
 import java.lang.foreign.MemorySegment;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -24,15 +25,15 @@ public final class TeamVoting implements Voting {
     private final TeamState team;
     private final Members members;
     private final TeamScratch scratch;
-    private final ProgressLoop waits;
+
     private final Ballot ballot = new Ballot();
     private @Nullable Rounds rounds;
+    private @Nullable SideWork sideWork;
 
-    TeamVoting(TeamState team, TeamScratch scratch, ProgressLoop waits) {
+    TeamVoting(TeamState team, TeamScratch scratch) {
         this.team = team;
         this.members = team.members();
         this.scratch = scratch;
-        this.waits = waits;
     }
 
     /** This member's words for the next round, and the combined ones after it. */
@@ -66,6 +67,35 @@ public final class TeamVoting implements Voting {
     public void agree(long signature, int words, Ballot.Combiner combiner) {
         if (!round(signature, words, combiner)) {
             throw new CollectiveMismatchException(compareCalls(signature, ""));
+        }
+    }
+
+    /** As {@link #agree(long, int, Ballot.Combiner)}, and runs {@code work} whenever it is due while the round waits. */
+    public void agree(long signature, int words, Ballot.Combiner combiner, SideWork work) {
+        boolean agreed;
+        sideWork = work;
+        try {
+            agreed = round(signature, words, combiner);
+        } finally {
+            sideWork = null;
+        }
+        if (!agreed) {
+            throw new CollectiveMismatchException(compareCalls(signature, ""));
+        }
+    }
+
+    /** Ends a collective on all members or on none: one with a {@code failure} throws it, and the others quote it. */
+    public void succeedOrFailTogether(@Nullable Throwable failure) {
+        String first = vote(failure == null ? null : failure.toString(), false).failure();
+        switch (failure) {
+            case null -> {}
+            case RuntimeException unchecked -> throw unchecked;
+            case Error error -> throw error;
+            default -> throw new ShmemException(failure.toString(), failure);
+        }
+        if (first != null) {
+            throw new CollectiveMismatchException("PE " + members.pe(members.myRank()) + ": " + team.call()
+                    + " on team " + team.name() + " failed " + first);
         }
     }
 
@@ -127,6 +157,11 @@ public final class TeamVoting implements Voting {
         return new Verdict(first, anyFlag);
     }
 
+    @Nullable
+    SideWork sideWork() {
+        return sideWork;
+    }
+
     /** Gives the scratch back after the team's last round. */
     void close() {
         rounds().leave();
@@ -143,7 +178,7 @@ public final class TeamVoting implements Voting {
     /** Made on first use, so that a team which takes no round fetches no keys. */
     private Rounds rounds() {
         if (rounds == null) {
-            rounds = new Rounds(scratch, team.topology(), waits, () -> team.call() + " on team " + team.name());
+            rounds = new Rounds(scratch, team);
         }
         return rounds;
     }

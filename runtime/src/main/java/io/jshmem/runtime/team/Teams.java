@@ -1,15 +1,18 @@
 package io.jshmem.runtime.team;
 
 import io.jshmem.HeapExhaustedException;
-import io.jshmem.runtime.progress.Health;
-import io.jshmem.runtime.progress.ProgressLoop;
 import io.jshmem.runtime.rma.Streams;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,22 +35,20 @@ public final class Teams {
     private final boolean nodesMapped;
     private final ScratchPool pool;
     private final Streams streams;
-    private final ProgressLoop waits;
-    private final Health health;
+    private final TeamServices services;
     private final TeamState world;
     private final TeamState shared;
 
-    public Teams(Job job, boolean nodesMapped, ScratchPool pool, Streams streams, ProgressLoop waits, Health health) {
+    public Teams(Job job, boolean nodesMapped, ScratchPool pool, Streams streams, TeamServices services) {
         this.job = job;
         this.nodesMapped = nodesMapped;
         this.pool = pool;
         this.streams = streams;
-        this.waits = waits;
-        this.health = health;
-        world = create("world", new Members(job.nPes(), job.myPe(), rank -> rank), _ -> ScratchPool.WORLD_SLOT);
+        this.services = services;
+        world = create(ScratchPool.WORLD_SLOT, "world", Members.all(job), _ -> ScratchPool.WORLD_SLOT);
         int[] near = nodesMapped ? job.neighbours() : new int[] {job.myPe()};
-        Members neighbours = new Members(near.length, Arrays.binarySearch(near, job.myPe()), rank -> near[rank]);
-        shared = create("shared", neighbours, _ -> ScratchPool.SHARED_SLOT);
+        Members neighbours = Members.of(near, Arrays.binarySearch(near, job.myPe()));
+        shared = create(ScratchPool.SHARED_SLOT, "shared", neighbours, _ -> ScratchPool.SHARED_SLOT);
     }
 
     public TeamState world() {
@@ -63,23 +64,12 @@ public final class Teams {
      * time and so hold different slots: each member offers its own, and reads its fellows'.
      */
     public List<TeamState> split(TeamState parent, long signature, List<Triplet> mine) {
-        List<Integer> slots = new ArrayList<>();
-        try {
-            String failure = parent.voting()
-                    .vote(signature, take(mine.size(), slots), false)
-                    .failure();
-            if (failure != null) {
-                throw new HeapExhaustedException("PE " + job.myPe() + ": cannot make a team: " + failure);
-            }
-            long offer = 0;
-            for (int i = 0; i < slots.size(); i++) {
-                offer |= (long) slots.get(i) << (i * Integer.SIZE);
-            }
-            parent.voting().agreeAndOffer(signature, offer);
-        } catch (RuntimeException e) {
-            slots.forEach(pool::giveBack);
-            throw e;
+        List<Integer> slots = takeTogether(parent, signature, mine.size());
+        long offered = 0;
+        for (int i = 0; i < slots.size(); i++) {
+            offered |= (long) slots.get(i) << (i * Integer.SIZE);
         }
+        parent.voting().agreeAndOffer(signature, offered);
         List<TeamState> teams = new ArrayList<>();
         for (Triplet triplet : mine) {
             int shift = teams.size() * Integer.SIZE;
@@ -89,17 +79,68 @@ public final class Teams {
             int[] pes = IntStream.range(0, triplet.size())
                     .map(i -> parent.members().pe(triplet.rank(i)))
                     .toArray();
-            Members members =
-                    new Members(pes.length, triplet.indexOf(parent.members().myRank()), rank -> pes[rank]);
-            teams.add(create(members.describe(), members, rank -> slotOf[rank]));
+            teams.add(child(
+                    parent, teams.size(), pes, triplet.indexOf(parent.members().myRank()), slotOf));
         }
+        parent.addOffspring();
         return teams;
     }
 
-    /** Ends a team, within a collective on it. */
-    public void destroy(TeamState team) {
+    /** Makes the team of the members that have our colour, if it is not negative, within a collective on {@code parent}. */
+    public Optional<TeamState> split(TeamState parent, int colour, int key) {
+        record Entry(int rank, int colour, int key, int slot) {}
+        List<Integer> slots = takeTogether(parent, Signature.of("split", 0, 0, 0), colour < 0 ? 0 : 1);
+        ByteBuffer mine = ByteBuffer.allocate(3 * Integer.BYTES);
+        mine.putInt(colour).putInt(key).putInt(colour < 0 ? 0 : slots.getFirst());
+        List<Entry> entries = new ArrayList<>();
+        for (byte[] frame : parent.frames().allGather(mine.array())) {
+            ByteBuffer theirs = ByteBuffer.wrap(Objects.requireNonNull(frame));
+            entries.add(new Entry(entries.size(), theirs.getInt(), theirs.getInt(), theirs.getInt()));
+        }
+        Entry own = entries.get(parent.members().myRank());
+        Optional<TeamState> team = Optional.empty();
+        if (colour >= 0) {
+            entries.removeIf(entry -> entry.colour() != colour);
+            entries.sort(Comparator.comparingInt(Entry::key));
+            int[] pes = entries.stream()
+                    .mapToInt(entry -> parent.members().pe(entry.rank()))
+                    .toArray();
+            int[] slotOf = entries.stream().mapToInt(Entry::slot).toArray();
+            team = Optional.of(child(parent, 0, pes, entries.indexOf(own), slotOf));
+        }
+        parent.addOffspring();
+        return team;
+    }
+
+    /** Ends a team, within a collective on it. {@code lastRounds} runs once the members have agreed, and gives the result. */
+    public <T> T destroy(TeamState team, Supplier<T> lastRounds) {
         team.voting().agree(Signature.of("destroy", 0, 0, 0));
+        T result = lastRounds.get();
         team.disband();
+        return result;
+    }
+
+    /** Takes {@code count} slots, unless some member cannot take its own. */
+    private List<Integer> takeTogether(TeamState parent, long signature, int count) {
+        List<Integer> slots = new ArrayList<>();
+        try {
+            String failure =
+                    parent.voting().vote(signature, take(count, slots), false).failure();
+            if (failure != null) {
+                throw new HeapExhaustedException("PE " + job.myPe() + ": cannot make a team: " + failure);
+            }
+            return slots;
+        } catch (RuntimeException e) {
+            slots.forEach(pool::giveBack);
+            throw e;
+        }
+    }
+
+    /** {@code index} tells apart the teams that one split gives a PE. */
+    private TeamState child(TeamState parent, int index, int[] pes, int myRank, int[] slotOf) {
+        Members members = Members.of(pes, myRank);
+        long id = Signature.mix(parent.nextOffspringId(), index);
+        return create(id, members.describe(), members, rank -> slotOf[rank]);
     }
 
     private @Nullable String take(int count, List<Integer> slots) {
@@ -113,9 +154,9 @@ public final class Teams {
         }
     }
 
-    private TeamState create(String name, Members members, IntUnaryOperator slotOf) {
+    private TeamState create(long id, String name, Members members, IntUnaryOperator slotOf) {
         Topology topology = new Topology(members, nodesMapped ? job::nodeOf : pe -> pe);
-        TeamScratch scratch = new TeamScratch(pool, members, slotOf, streams.internal(), health);
-        return new TeamState(name, members, topology, scratch, waits, health);
+        TeamScratch scratch = new TeamScratch(pool, members, slotOf, streams.internal(), services.health());
+        return new TeamState(id, name, members, topology, scratch, services);
     }
 }

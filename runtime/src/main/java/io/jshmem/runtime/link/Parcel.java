@@ -1,0 +1,39 @@
+package io.jshmem.runtime.link;
+
+/**
+ * A parcel that has arrived. Its handler owns it, and may hand it back with {@link Links#recycle}.
+ *
+ * <pre>
+ * | kind:4 | sender:4 | number:4 | the kind's own bytes |
+ * </pre>
+ *
+ * @param length of the part of {@code bytes} that is in use
+ */
+@SuppressWarnings("ArrayRecordComponent") // Parcels are never compared.
+public record Parcel(byte[] bytes, int length) {
+    /** Where the kind's own bytes start. */
+    public static final int BODY = 12;
+
+    public static final int MAIL = 0;
+    public static final int FRAMES = 1;
+    public static final int REQUEST = 2;
+    public static final int REPLY = 3;
+
+    static final int KINDS = 4;
+    static final int KIND = 0;
+    static final int SENDER = 4;
+    static final int NUMBER = 8;
+
+    /** The PE that sent it. */
+    public int sender() {
+        return ParcelBytes.getInt(bytes, SENDER);
+    }
+
+    int kind() {
+        return ParcelBytes.getInt(bytes, KIND);
+    }
+
+    int number() {
+        return ParcelBytes.getInt(bytes, NUMBER);
+    }
+}

@@ -1,0 +1,12 @@
+package io.jshmem.runtime.progress;
+
+import java.util.function.Supplier;
+
+/** A layer that holds outgoing work back, to send it in bulk. Another PE may need that work before it can end our wait. */
+public interface Buffering {
+    /** The calling thread enters something that may wait for other PEs. This starts its work on its way, and never waits. */
+    void flush();
+
+    /** Throws if the calling thread may not enter a collective now. */
+    default void requireCollectiveAllowed(Supplier<String> call) {}
+}
