@@ -19,6 +19,7 @@
     <module>smsc-cma</module>
     <module>smsc-knem</module>
     <module>spml-sm</module>
+    <module>spml-common</module>
     <module>spml-ucx</module>
     <module>mtl-psm</module>
     <module>bootstrap-pmi</module>

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jshmem.mtl.psm {
     requires io.jshmem.framework;
     requires io.jshmem.os;
+    requires io.jshmem.spml.common;
 
     opens io.jshmem.mtl.psm to
             io.jshmem.framework;

@@ -13,6 +13,8 @@ module io.jshmem.os {
             io.jshmem.runtime,
             io.jshmem.smsc.cma,
             io.jshmem.smsc.knem,
+            io.jshmem.spml.common,
+            io.jshmem.spml.ofi,
             io.jshmem.spml.sm,
             io.jshmem.spml.ucx,
             io.jshmem.sshmem.mmap;

@@ -34,12 +34,13 @@ import org.junit.jupiter.params.provider.FieldSource;
 class ArchitectureTest {
     private static final List<String> COMPONENTS =
             List.of("sshmem-mmap", "spml-sm", "spml-ucx", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");
-    private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux");
+    private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux", "spml-common");
     private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
             entry("framework-api", Set.of()),
             entry("guice-alias", Set.of()),
             entry("os-linux", Set.of()),
             entry("tck", Set.of("framework-api")),
+            entry("spml-common", Set.of("framework-api", "os-linux")),
             entry("memheap", Set.of("framework-api", "os-linux")),
             entry("runtime", Set.of("framework-api", "os-linux", "memheap")),
             entry("bundle", Set.of()),

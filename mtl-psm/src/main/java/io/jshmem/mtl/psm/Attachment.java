@@ -1,7 +1,6 @@
 package io.jshmem.mtl.psm;
 
 import io.jshmem.spi.ComponentException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Attachment {
     private static @Nullable Hub shared;
-    private static @Nullable ProgressThread thread;
     private static boolean knownElsewhere;
     private static int nextNumber;
 
@@ -41,9 +39,7 @@ final class Attachment {
         do {
             nextNumber = (nextNumber + 1) % Request.STATIONS;
         } while (hub.stations().putIfAbsent(nextNumber, station) != null);
-        if (thread == null) {
-            thread = ProgressThread.start(hub, settings.idleSleepNanos());
-        }
+        hub.startServing(settings.idleSleepNanos());
         return new Attachment(hub, nextNumber, station);
     }
 
@@ -54,13 +50,6 @@ final class Attachment {
     /** The PE's number in this process. */
     int number() {
         return number;
-    }
-
-    /** Has the progress thread look at once. */
-    static synchronized void rouse() {
-        if (thread != null) {
-            thread.rouse();
-        }
     }
 
     /** To be called once all {@code pes} of the job have attached, here or elsewhere. */
@@ -83,8 +72,7 @@ final class Attachment {
     }
 
     private static void lastHasLeft(Hub hub) {
-        Objects.requireNonNull(thread).stop();
-        thread = null;
+        hub.stopServing();
         if (!knownElsewhere) {
             shared = null;
             hub.close();

@@ -2,6 +2,7 @@ package io.jshmem.mtl.psm;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -69,7 +70,7 @@ final class Completion implements Listener {
             }
         } catch (RuntimeException e) {
             // The program has closed the destination's arena.
-            fail(() -> e);
+            fail(() -> LocalMemory.cannotStore(e));
         }
     }
 

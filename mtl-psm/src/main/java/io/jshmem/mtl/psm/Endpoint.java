@@ -3,6 +3,7 @@ package io.jshmem.mtl.psm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jshmem.os.NativeFunction;
 import io.jshmem.spi.ComponentException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -41,14 +42,14 @@ final class Endpoint {
     }
 
     private final Psm2 psm;
-    private final MemorySegment poll;
-    private final MemorySegment request;
-    private final MemorySegment reply;
-    private final MemorySegment getSource;
-    private final MemorySegment isend;
-    private final MemorySegment irecv;
-    private final MemorySegment ipeek;
-    private final MemorySegment test;
+    private final NativeFunction poll;
+    private final NativeFunction request;
+    private final NativeFunction reply;
+    private final NativeFunction getSource;
+    private final NativeFunction isend;
+    private final NativeFunction irecv;
+    private final NativeFunction ipeek;
+    private final NativeFunction test;
 
     private final Arena arena = Arena.ofAuto();
     private final MemorySegment result = arena.allocate(JAVA_LONG);
@@ -132,8 +133,7 @@ final class Endpoint {
         try (Arena call = Arena.ofConfined()) {
             long ids = call.allocateFrom(JAVA_LONG, peerId).address();
             long errors = call.allocate(JAVA_INT).address();
-            int error = (int)
-                    Psm2.call(psm.function("psm2_ep_connect"), handle, 1, ids, 0, errors, result.address(), nanos);
+            int error = (int) psm.function("psm2_ep_connect").call(handle, 1, ids, 0, errors, result.address(), nanos);
             if (error == Abi.TIMEOUT) {
                 return OptionalLong.empty();
             }
@@ -151,21 +151,21 @@ final class Endpoint {
         psm.check("psm2_am_reply_short", send(reply, token, frame, Abi.AM_FLAG_NONE));
     }
 
-    private int send(MemorySegment function, long to, Frame frame, int flags) {
+    private int send(NativeFunction function, long to, Frame frame, int flags) {
         long arguments = frame.argumentsAddress();
         long payload = frame.payloadAddress();
-        return (int) Psm2.call(
-                function, to, handlerIndex, arguments, frame.argumentCount(), payload, frame.length(), flags, 0, 0);
+        return (int)
+                function.call(to, handlerIndex, arguments, frame.argumentCount(), payload, frame.length(), flags, 0, 0);
     }
 
     long sourceOf(long token) {
-        psm.check("psm2_am_get_source", (int) Psm2.call(getSource, token, source.address(), 0, 0, 0, 0, 0, 0, 0));
+        psm.check("psm2_am_get_source", (int) getSource.call(token, source.address()));
         return Psm2.word(source.address(), 0);
     }
 
     /** Says whether anything had arrived. */
     boolean poll() {
-        int outcome = (int) Psm2.call(poll, handle, 0, 0, 0, 0, 0, 0, 0, 0);
+        int outcome = (int) poll.call(handle);
         if (outcome == Abi.OK_NO_PROGRESS) {
             return false;
         }
@@ -177,7 +177,7 @@ final class Endpoint {
     long startSend(long peer, int match, MemorySegment data) {
         tag.set(JAVA_INT, 0, match);
         int error = (int)
-                Psm2.call(isend, queue, peer, 0, tag.address(), data.address(), data.byteSize(), 0, result.address());
+                isend.call(queue, peer, 0, tag.address(), data.address(), data.byteSize(), 0, result.address(), 0);
         psm.check("psm2_mq_isend2", error);
         return result.get(JAVA_LONG, 0);
     }
@@ -185,8 +185,7 @@ final class Endpoint {
     /** As {@link #startSend}. */
     long startReceive(long peer, int match, MemorySegment room) {
         tag.set(JAVA_INT, 0, match);
-        int error = (int) Psm2.call(
-                irecv,
+        int error = (int) irecv.call(
                 queue,
                 peer,
                 tag.address(),
@@ -202,13 +201,13 @@ final class Endpoint {
 
     /** Retires a matched send or receive that is complete, or returns 0. */
     long nextFinished() {
-        int outcome = (int) Psm2.call(ipeek, queue, result.address(), 0, 0, 0, 0, 0, 0, 0);
+        int outcome = (int) ipeek.call(queue, result.address());
         if (outcome == Abi.MQ_NO_COMPLETIONS) {
             return 0;
         }
         psm.check("psm2_mq_ipeek", outcome);
         long finished = result.get(JAVA_LONG, 0);
-        psm.check("psm2_mq_test", (int) Psm2.call(test, result.address(), status.address()));
+        psm.check("psm2_mq_test", (int) test.call(result.address(), status.address()));
         psm.check("a matched transfer", status.get(JAVA_INT, STATUS_ERROR));
         return finished;
     }

@@ -2,7 +2,10 @@ package io.jshmem.mtl.psm;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.jshmem.os.Unchecked;
 import io.jshmem.spi.ComponentException;
+import io.jshmem.spml.common.Duty;
+import io.jshmem.spml.common.ProgressThread;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Whoever holds the lock runs the handlers, for all PEs. Nobody blocks on it, since its holder may be stuck in a send
  * to a dead peer. Unless it says otherwise, a method needs the lock.
  */
-final class Hub implements Endpoint.Receiver {
+final class Hub implements Endpoint.Receiver, Duty {
     /** How often it polls in a row after a message has come or gone: for about a microsecond. */
     private static final int EAGER_POLLS = 100;
 
@@ -51,7 +54,7 @@ final class Hub implements Endpoint.Receiver {
     private boolean waiterIsPolling;
     private int depth;
     private int eagerPolls;
-    private long waiterPolls;
+    private volatile @Nullable ProgressThread thread;
     private volatile @Nullable Supplier<RuntimeException> trouble;
 
     Hub(Endpoint endpoint) {
@@ -100,15 +103,18 @@ final class Hub implements Endpoint.Receiver {
     /** Does what is due, unless another thread is at it. Needs no lock. */
     boolean progress(boolean byWaiter) {
         requireWorking();
-        if ((byWaiter && hasToConnect()) || !lock.tryLock()) {
+        ProgressThread serving = thread;
+        if (byWaiter && serving != null) {
+            serving.callerPolls();
+        }
+        if ((byWaiter && isUrgent()) || !lock.tryLock()) {
             return false;
         }
         try {
             requireWorking();
             waiterIsPolling = byWaiter;
-            waiterPolls += byWaiter ? 1 : 0;
             boolean worked = poll();
-            if (!byWaiter && hasToConnect()) {
+            if (!byWaiter && isUrgent()) {
                 toConnect.remove().run();
                 worked = true;
             }
@@ -133,9 +139,27 @@ final class Hub implements Endpoint.Receiver {
         return false;
     }
 
-    /** A hint, read without the lock. */
-    long waiterPolls() {
-        return waiterPolls;
+    /** The progress thread's turn. PSM2 has no events to sleep on. */
+    @Override
+    public Outcome turn() {
+        return progress(false) ? Outcome.BUSY : Outcome.IDLE;
+    }
+
+    /** Starts the progress thread, unless it runs. Needs no lock. */
+    synchronized void startServing(long longestSleepNanos) {
+        if (thread == null) {
+            ProgressThread serving = new ProgressThread("jshmem psm progress", this, longestSleepNanos);
+            thread = serving;
+            serving.start();
+        }
+    }
+
+    /** Does not wait long, since the thread may be stuck in a reply to a dead peer. Needs no lock. */
+    synchronized void stopServing() {
+        ProgressThread serving = Objects.requireNonNull(thread);
+        thread = null;
+        serving.stop();
+        serving.join(Duration.ofMillis(100));
     }
 
     /** Needs no lock. */
@@ -170,6 +194,7 @@ final class Hub implements Endpoint.Receiver {
         return linksById.computeIfAbsent(id, _ -> {
             Link link = new Link(id);
             toConnect.add(() -> connect(link, timeout));
+            Objects.requireNonNull(thread).rouse();
             return link;
         });
     }
@@ -200,7 +225,8 @@ final class Hub implements Endpoint.Receiver {
     }
 
     /** Whether the progress thread has a link to open. Needs no lock. */
-    boolean hasToConnect() {
+    @Override
+    public boolean isUrgent() {
         return !toConnect.isEmpty();
     }
 
@@ -240,14 +266,15 @@ final class Hub implements Endpoint.Receiver {
         long head = Psm2.word(arguments, 0);
         switch (Request.kindOf(head)) {
             case REPLY ->
-                wakeLater(linkOfReply(token).answer(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length)));
+                wakeLater(linkOfReply(token).answer(Request.statusOf(head), Unchecked.MEMORY.asSlice(payload, length)));
             case PIECE_DONE ->
                 matched.piece(Request.slotOf(head))
-                        .targetDone(Request.statusOf(head), Psm2.MEMORY.asSlice(payload, length));
+                        .targetDone(Request.statusOf(head), Unchecked.MEMORY.asSlice(payload, length));
             default -> {
                 Frame answer = answerAt(depth++);
                 try {
-                    var _ = serve(token, Request.read(arguments, count), Psm2.MEMORY.asSlice(payload, length), answer);
+                    var _ = serve(
+                            token, Request.read(arguments, count), Unchecked.MEMORY.asSlice(payload, length), answer);
                     endpoint.reply(token, answer);
                 } finally {
                     depth--;

@@ -1,6 +1,7 @@
 package io.jshmem.mtl.psm;
 
 import io.jshmem.spi.Waiter;
+import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -13,9 +14,6 @@ final class Initiator {
 
     /** How many replies are gathered before a confined destination's own thread copies them out. */
     private static final int RELAYED_REPLIES = 16;
-
-    private static final Thread STRANGER =
-            Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private final Hub hub;
     private final Station station;
@@ -33,11 +31,6 @@ final class Initiator {
 
     Station station() {
         return station;
-    }
-
-    /** Whether the thread that happens to run the handler can write there. */
-    static boolean isShared(MemorySegment destination) {
-        return destination.isAccessibleBy(STRANGER);
     }
 
     boolean fitsOneMessage(long byteSize) {
@@ -68,7 +61,7 @@ final class Initiator {
 
     /**
      * Sends an operation in chunks. With a backlog it returns as soon as the inputs are read, and {@code results} must
-     * be {@linkplain #isShared shared}; without, it waits.
+     * be {@linkplain LocalMemory#isShared shared}; without, it waits.
      */
     void sendChunks(
             Peer peer,
@@ -83,7 +76,7 @@ final class Initiator {
         completion.expect(total <= chunk ? 1 : Math.ceilDiv(total, chunk));
         MemorySegment relay = null;
         if (results != null) {
-            relay = isShared(results)
+            relay = LocalMemory.isShared(results)
                     ? null
                     : MemorySegment.ofArray(new byte[(int) Math.min(total, (long) RELAYED_REPLIES * chunk)]);
             completion.fill(relay != null ? relay : results);

@@ -85,7 +85,6 @@ final class Peers {
                     + hub.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
         }
         Link link = hub.linkTo(id, connectTimeout);
-        Attachment.rouse();
         return new Peer(pe, link, station, false, "an answer from PE " + pe + " over PSM2");
     }
 }

@@ -6,6 +6,7 @@ import io.jshmem.spi.spml.Blocks;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
+import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,11 +69,11 @@ final class PsmChannel implements Channel {
 
     @Override
     public void getNbi(RemoteKey key, long offset, MemorySegment destination) {
-        read((PsmKey) key, offset, destination, Initiator.isShared(destination));
+        read((PsmKey) key, offset, destination, LocalMemory.isShared(destination));
     }
 
     private void read(PsmKey from, long offset, MemorySegment destination, boolean later) {
-        requireWritable(destination);
+        LocalMemory.requireWritable(destination);
         Peer peer = from.peer();
         Operation operation = Operation.copy(Kind.READ, from.key(), offset, destination.byteSize());
         if (initiator.isLong(peer, destination.byteSize())) {
@@ -138,7 +139,7 @@ final class PsmChannel implements Channel {
         if (old == null) {
             update(at.peer(), operation, values);
         } else {
-            requireWritable(old);
+            LocalMemory.requireWritable(old);
             fetch(at.peer(), operation, values, null, old);
         }
     }
@@ -151,7 +152,7 @@ final class PsmChannel implements Channel {
             MemorySegment expected,
             MemorySegment values,
             MemorySegment old) {
-        requireWritable(old);
+        LocalMemory.requireWritable(old);
         PsmKey at = (PsmKey) key;
         Operation operation =
                 new Operation(Kind.COMPARE, at.key(), offset, values.byteSize(), type, Operator.COMPARE_SWAP, null);
@@ -216,11 +217,5 @@ final class PsmChannel implements Channel {
         return known != null
                 ? known
                 : backlogs.computeIfAbsent(peer.pe(), _ -> new Backlog(this, initiator.station(), peer));
-    }
-
-    private static void requireWritable(MemorySegment destination) {
-        if (destination.isReadOnly()) {
-            throw new IllegalArgumentException("the destination is read-only");
-        }
     }
 }

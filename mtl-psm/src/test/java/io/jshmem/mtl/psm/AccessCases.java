@@ -214,8 +214,7 @@ final class AccessCases {
         try (Arena arena = Arena.ofShared()) {
             room = arena.allocate(64);
         }
-        channel.getNbi(key(HEAP), 0, room);
-        assertThatThrownBy(channel::quiet).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> channel.getNbi(key(HEAP), 0, room)).isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> channel.put(key(HEAP), 0, room)).isInstanceOf(IllegalStateException.class);
         assertThat(channel.atomic(key(HEAP), 0, AtomicOp.READ, 8, 0, 0)).isEqualTo(memory.get(JAVA_LONG, 0));
     }

@@ -2,15 +2,14 @@ package io.jshmem.spml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jshmem.spml.common.Engine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -23,8 +22,7 @@ final class Callbacks {
     static final long SHORT_WRITE = 0;
 
     private static final Map<Long, IntConsumer> FAILURE_LISTENERS = new ConcurrentHashMap<>();
-    private static final Map<Long, Consumer<MemorySegment>> PARCEL_RECEIVERS = new ConcurrentHashMap<>();
-    private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    private static final Map<Long, Engine> PARCEL_RECEIVERS = new ConcurrentHashMap<>();
     private static final AtomicLong LAST_ID = new AtomicLong(SHORT_WRITE);
 
     static final long ADDRESS = link();
@@ -39,7 +37,7 @@ final class Callbacks {
     }
 
     /** Returns the first argument for a worker's parcels. */
-    static long onParcel(Consumer<MemorySegment> receiver) {
+    static long onParcel(Engine receiver) {
         long id = -LAST_ID.incrementAndGet();
         PARCEL_RECEIVERS.put(id, receiver);
         return id;
@@ -55,9 +53,9 @@ final class Callbacks {
         if (id == SHORT_WRITE) {
             ShortWrite.apply(header, data, length);
         } else if (id < 0) {
-            Consumer<MemorySegment> receiver = PARCEL_RECEIVERS.get(id);
+            Engine receiver = PARCEL_RECEIVERS.get(id);
             if (receiver != null) {
-                receiver.accept(MEMORY.asSlice(data, length));
+                receiver.parcelArrived(data, length);
             }
         } else {
             IntConsumer listener = FAILURE_LISTENERS.get(id);

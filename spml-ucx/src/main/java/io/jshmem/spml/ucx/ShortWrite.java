@@ -4,8 +4,11 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.jshmem.os.Unchecked;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
+import io.jshmem.spml.common.Staging;
+import io.jshmem.spml.common.Transfer;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -22,20 +25,20 @@ final class ShortWrite {
     private static final AtomicOp[] OPS = AtomicOp.values();
 
     /** The initiator has checked the address, as it does for UCX's own operations. */
-    private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    private static final MemorySegment MEMORY = Unchecked.MEMORY;
 
     private ShortWrite() {}
 
-    static boolean suits(Operation operation) {
-        return operation.kind.needsFlush() && operation.length <= Staging.MEDIUM_BYTES;
+    static boolean suits(Transfer transfer) {
+        return transfer.kind.needsFlush() && transfer.length <= Staging.MEDIUM_BYTES;
     }
 
-    /** Writes the header into the room before the operation's buffer, and returns its address. */
+    /** Writes the header into the room before the transfer's buffer, and returns its address. */
     @SuppressWarnings("EnumOrdinal") // All PEs run one version.
-    static long writeHeader(Operation operation, long remoteAddress) {
-        long header = operation.address - HEADER_BYTES;
-        MEMORY.set(JAVA_LONG, header, remoteAddress);
-        MEMORY.set(JAVA_LONG, header + Long.BYTES, operation.kind == Operation.Kind.PUT ? PUT : operation.op.ordinal());
+    static long writeHeader(Transfer transfer) {
+        long header = transfer.address - HEADER_BYTES;
+        MEMORY.set(JAVA_LONG, header, transfer.remoteAddress);
+        MEMORY.set(JAVA_LONG, header + Long.BYTES, transfer.kind == Transfer.Kind.PUT ? PUT : transfer.op.ordinal());
         return header;
     }
 

@@ -1,12 +1,11 @@
 package io.jshmem.spml.ucx;
 
-import static java.lang.foreign.MemoryLayout.paddingLayout;
+import static io.jshmem.spml.common.NativeStruct.half;
+import static io.jshmem.spml.common.NativeStruct.struct;
+import static io.jshmem.spml.common.NativeStruct.word;
 import static java.lang.foreign.MemoryLayout.sequenceLayout;
-import static java.lang.foreign.MemoryLayout.structLayout;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.StructLayout;
 
 /**
@@ -87,7 +86,6 @@ final class UcpAbi {
             word("request_cleanup"),
             word("tag_sender_mask"),
             half("mt_workers_shared"),
-            paddingLayout(4),
             word("estimated_num_eps"),
             word("estimated_num_ppn"));
 
@@ -95,13 +93,10 @@ final class UcpAbi {
             "ucp_worker_params_t",
             word("field_mask"),
             half("thread_mode"),
-            paddingLayout(4),
             sequenceLayout(16, JAVA_LONG).withName("cpu_mask"),
             half("events"),
-            paddingLayout(4),
             word("user_data"),
             half("event_fd"),
-            paddingLayout(4),
             word("flags"));
 
     static final StructLayout EP_PARAMS = struct(
@@ -109,7 +104,6 @@ final class UcpAbi {
             word("field_mask"),
             word("address"),
             half("err_mode"),
-            paddingLayout(4),
             word("err_handler.cb"),
             word("err_handler.arg"));
 
@@ -131,21 +125,8 @@ final class UcpAbi {
             word("user_data"),
             word("reply_buffer"),
             half("memory_type"),
-            paddingLayout(4),
             word("recv_info"),
             word("memh"));
 
     private UcpAbi() {}
-
-    private static StructLayout struct(String name, MemoryLayout... fields) {
-        return structLayout(fields).withName(name);
-    }
-
-    private static MemoryLayout word(String name) {
-        return JAVA_LONG.withName(name);
-    }
-
-    private static MemoryLayout half(String name) {
-        return JAVA_INT.withName(name);
-    }
 }

@@ -2,10 +2,14 @@ package io.jshmem.spml.ucx;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.jshmem.os.PrintedText;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.Settings;
+import io.jshmem.spml.common.NativeLibrary;
+import io.jshmem.spml.common.NativeStruct;
+import io.jshmem.spml.common.Pinned;
 import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.foreign.Arena;
@@ -18,6 +22,7 @@ import java.util.Set;
 /** A PE's UCP context, which the transport and the memory provider share, and the memory registered with it. */
 @Singleton
 final class UcxContext implements AutoCloseable {
+    private static final int DESCRIPTION_BYTES = 64 << 10;
     private static final int READABLE = UcpAbi.UCP_MEM_MAP_PROT_LOCAL_READ | UcpAbi.UCP_MEM_MAP_PROT_REMOTE_READ;
     private static final int WRITABLE = UcpAbi.UCP_MEM_MAP_PROT_LOCAL_WRITE | UcpAbi.UCP_MEM_MAP_PROT_REMOTE_WRITE;
 
@@ -32,7 +37,7 @@ final class UcxContext implements AutoCloseable {
         ucp = Ucp.load(settings);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_LONG);
-            ucp.check(ucp.configRead.status(0, 0, out.address()), "read the UCX_* variables");
+            ucp.check(ucp.configRead.call(0, 0, out.address()), "read the UCX_* variables");
             long config = out.get(JAVA_LONG, 0);
             try {
                 handle = init(arena, config, job);
@@ -47,7 +52,9 @@ final class UcxContext implements AutoCloseable {
         setDefault(arena, config, "ATOMIC_MODE", "cpu");
         // Our active messages are short, and need no connection on a second device.
         setDefault(arena, config, "MAX_RNDV_RAILS", "1");
-        Struct params = new Struct(UcpAbi.PARAMS, arena)
+        // Keys from the worker's pool could not outlive it, as they must when it has operations left at the end.
+        set(arena, config, "RKEY_MPOOL_MAX_MD", "-1");
+        NativeStruct params = new NativeStruct(UcpAbi.PARAMS, arena)
                 .set(
                         "field_mask",
                         UcpAbi.UCP_PARAM_FIELD_FEATURES
@@ -75,12 +82,21 @@ final class UcxContext implements AutoCloseable {
     /** For this context alone, whereas a variable would also bind an MPI in the same process. */
     private void setDefault(Arena arena, long config, String name, String value) {
         if (System.getenv("UCX_" + name) == null) {
-            int status = ucp.configModify.status(
-                    config,
-                    arena.allocateFrom(name).address(),
-                    arena.allocateFrom(value).address());
-            ucp.check(status, "set " + name + " to " + value);
+            set(arena, config, name, value);
         }
+    }
+
+    private void set(Arena arena, long config, String name, String value) {
+        long status = ucp.configModify.call(
+                config,
+                arena.allocateFrom(name).address(),
+                arena.allocateFrom(value).address());
+        ucp.check(status, "set " + name + " to " + value);
+    }
+
+    UcxDevices devices() {
+        return UcxDevices.listedIn(
+                PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.contextPrintInfo.call(handle, file)));
     }
 
     Ucp ucp() {
@@ -111,12 +127,13 @@ final class UcxContext implements AutoCloseable {
         return mapping;
     }
 
-    /** The result of {@link #allocate} in which {@code memory} lies. */
-    synchronized Optional<Mapping> allocationOf(MemorySegment memory) {
+    /** The result of {@link #allocate} in which {@code memory} lies, in a form that closing does not free. */
+    synchronized Optional<Pinned> borrowAllocationOf(MemorySegment memory) {
         return allocated.stream()
                 .filter(mapping -> memory.address() >= mapping.address
                         && memory.address() + memory.byteSize() <= mapping.address + mapping.byteSize)
-                .findAny();
+                .findAny()
+                .map(mapping -> new Mapping(mapping.memoryHandle, mapping.address, mapping.byteSize));
     }
 
     private Mapping map(long address, long byteSize, int flags, int rights) {
@@ -124,7 +141,7 @@ final class UcxContext implements AutoCloseable {
             throw new ComponentException("UCX has been shut down");
         }
         try (Arena arena = Arena.ofConfined()) {
-            Struct params = new Struct(UcpAbi.MEM_MAP_PARAMS, arena)
+            NativeStruct params = new NativeStruct(UcpAbi.MEM_MAP_PARAMS, arena)
                     .set(
                             "field_mask",
                             UcpAbi.UCP_MEM_MAP_PARAM_FIELD_ADDRESS
@@ -136,15 +153,16 @@ final class UcxContext implements AutoCloseable {
                     .set("flags", flags)
                     .set("prot", rights);
             MemorySegment out = arena.allocate(JAVA_LONG);
-            int status = ucp.memMap.status(handle, params.address(), out.address());
+            int status = (byte) ucp.memMap.call(handle, params.address(), out.address());
             if (status != UcpAbi.UCS_OK) {
                 throw new NoMemoryException("UCX cannot " + (address == 0 ? "allocate " : "register ") + byteSize
                         + " bytes: " + ucp.describe(status) + ". Check the limit on locked memory (ulimit -l)");
             }
             long memoryHandle = out.get(JAVA_LONG, 0);
-            Struct found = new Struct(UcpAbi.MEM_ATTR, arena).set("field_mask", UcpAbi.UCP_MEM_ATTR_FIELD_ADDRESS);
+            NativeStruct found =
+                    new NativeStruct(UcpAbi.MEM_ATTR, arena).set("field_mask", UcpAbi.UCP_MEM_ATTR_FIELD_ADDRESS);
             ucp.memQuery.call(memoryHandle, found.address());
-            return new Mapping(memoryHandle, address == 0 ? found.getWord("address") : address, byteSize);
+            return new Mapping(memoryHandle, address == 0 ? found.get("address") : address, byteSize);
         }
     }
 
@@ -160,7 +178,7 @@ final class UcxContext implements AutoCloseable {
     }
 
     /** A {@code ucp_mem_h}. */
-    final class Mapping implements AutoCloseable {
+    final class Mapping implements Pinned {
         private final long memoryHandle;
         private final long address;
         private final long byteSize;
@@ -171,7 +189,8 @@ final class UcxContext implements AutoCloseable {
             this.byteSize = byteSize;
         }
 
-        long handle() {
+        @Override
+        public long handle() {
             return memoryHandle;
         }
 
@@ -179,8 +198,8 @@ final class UcxContext implements AutoCloseable {
             return address;
         }
 
-        /** What a peer unpacks for its endpoint. */
-        byte[] packRemoteKey() {
+        @Override
+        public byte[] remoteKey() {
             try (Arena arena = Arena.ofConfined()) {
                 MemorySegment buffer = arena.allocate(JAVA_LONG);
                 MemorySegment length = arena.allocate(JAVA_LONG);
@@ -188,7 +207,7 @@ final class UcxContext implements AutoCloseable {
                         (byte) ucp.rkeyPack.call(handle, memoryHandle, buffer.address(), length.address(), 0, 0, 0);
                 ucp.check(status, "pack a remote key");
                 try {
-                    return Ucp.copy(buffer.get(JAVA_LONG, 0), length.get(JAVA_LONG, 0));
+                    return NativeLibrary.copy(buffer.get(JAVA_LONG, 0), length.get(JAVA_LONG, 0));
                 } finally {
                     ucp.rkeyBufferRelease.call(buffer.get(JAVA_LONG, 0));
                 }

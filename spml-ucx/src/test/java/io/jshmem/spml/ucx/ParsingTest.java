@@ -1,10 +1,7 @@
 package io.jshmem.spml.ucx;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jshmem.spi.ComponentException;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,16 +9,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What needs no library. */
 class ParsingTest {
     @Test
-    void theLongestRemoteKeyTravelsAndALongerOneIsRefused() {
-        byte[] longest = new byte[65_534];
-        longest[longest.length - 1] = 9;
-        var key = new PackedKey(
-                false, List.of(new PackedKey.Part(1L << 46, 3L << 30, longest), new PackedKey.Part(8, 1, new byte[0])));
+    void cardsAndLanesWithoutEventsAreRecognised() {
+        String tcp = "#      resource 1  :  md 1  dev 1  flags -- tcp/srd0\n";
 
-        assertThat(PackedKey.unpack(0, key.pack())).usingRecursiveComparison().isEqualTo(key);
-        assertThatThrownBy(() -> new PackedKey.Part(8, 1, new byte[65_535]))
-                .isInstanceOf(ComponentException.class)
-                .hasMessageContainingAll("65535 bytes", "UCX_NET_DEVICES");
+        assertThat(UcxDevices.listedIn(tcp)).isEqualTo(new UcxDevices(false, true));
+        assertThat(UcxDevices.listedIn(tcp + tcp.replace("tcp/srd0", "rc_verbs/rxe0:1")))
+                .isEqualTo(new UcxDevices(true, true));
+        assertThat(UcxDevices.listedIn(tcp + tcp.replace("tcp/srd0", "srd/rdmap0s6:1")))
+                .isEqualTo(new UcxDevices(true, false));
     }
 
     @ParameterizedTest
@@ -34,11 +29,11 @@ class ParsingTest {
     void onlyOneTcpLaneIsASingleStream() {
         String tcp = "#     lane[0]:  1:tcp/lo.0 md[1]    -> md[1]/tcp/sysdev[255] am am_bw#0 keepalive wireup\n";
 
-        assertThat(Endpoint.isOneTcpLane("# UCP endpoint\n" + tcp)).isTrue();
-        assertThat(Endpoint.isOneTcpLane(tcp + tcp.replace("lane[0]", "lane[1]")))
+        assertThat(UcxWire.isOneTcpLane("# UCP endpoint\n" + tcp)).isTrue();
+        assertThat(UcxWire.isOneTcpLane(tcp + tcp.replace("lane[0]", "lane[1]")))
                 .isFalse();
-        assertThat(Endpoint.isOneTcpLane(tcp.replace("1:tcp/lo", "1:rc_mlx5/mlx5_0:1")))
+        assertThat(UcxWire.isOneTcpLane(tcp.replace("1:tcp/lo", "1:rc_mlx5/mlx5_0:1")))
                 .isFalse();
-        assertThat(Endpoint.isOneTcpLane("")).isFalse();
+        assertThat(UcxWire.isOneTcpLane("")).isFalse();
     }
 }

@@ -2,6 +2,7 @@ package io.jshmem.spml.ucx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.spml.common.NativeStruct;
 import io.jshmem.testing.CProbe;
 import io.jshmem.testing.Needs;
 import java.lang.foreign.MemoryLayout;
@@ -35,10 +36,10 @@ class UcpAbiTest {
 
     private static void addFields(StructLayout struct, Map<String, Number> expected) {
         String type = struct.name().orElseThrow();
-        expected.put("sizeof(" + type + ") <= " + Struct.ROOM_BYTES, 1);
+        expected.put("sizeof(" + type + ") <= " + NativeStruct.ROOM_BYTES, 1);
         for (MemoryLayout member : struct.memberLayouts()) {
             member.name().ifPresent(name -> {
-                expected.put("offsetof(" + type + ", " + name + ")", Struct.offsetOf(struct, name));
+                expected.put("offsetof(" + type + ", " + name + ")", NativeStruct.offsetOf(struct, name));
                 expected.put("sizeof(((" + type + " *) 0)->" + name + ")", member.byteSize());
             });
         }

@@ -1,4 +1,4 @@
-package io.jshmem.spml.ucx;
+package io.jshmem.spml.common;
 
 import io.jshmem.os.Envelope;
 import io.jshmem.spi.ComponentException;
@@ -9,9 +9,9 @@ import java.util.List;
 /**
  * What a peer needs for a region, in an {@link Envelope}.
  *
- * <pre>writable (1) | for each part: address (8) | size (8) | length of UCX's key (2) | UCX's key</pre>
+ * <pre>writable (1) | for each part: address (8) | size (8) | length of the library's key (2) | the library's key</pre>
  */
-record PackedKey(boolean writable, List<Part> parts) {
+record RegionKey(boolean writable, List<Part> parts) {
     static final int REMOTE_KEY_LIMIT = 65_535;
 
     private static final char FORMAT = 'u';
@@ -21,8 +21,8 @@ record PackedKey(boolean writable, List<Part> parts) {
     record Part(long address, long byteSize, byte[] remoteKey) {
         Part {
             if (remoteKey.length >= REMOTE_KEY_LIMIT) {
-                throw new ComponentException("UCX's remote key has " + remoteKey.length + " bytes, and must have under "
-                        + REMOTE_KEY_LIMIT + ". Name fewer devices in UCX_NET_DEVICES");
+                throw new ComponentException("a remote key has " + remoteKey.length + " bytes, and must have under "
+                        + REMOTE_KEY_LIMIT + ". Give the library fewer devices, with UCX_NET_DEVICES for instance");
             }
         }
     }
@@ -40,10 +40,10 @@ record PackedKey(boolean writable, List<Part> parts) {
         return Envelope.seal(out);
     }
 
-    static PackedKey unpack(int pe, byte[] packed) {
+    static RegionKey unpack(int pe, byte[] packed) {
         ByteBuffer in = Envelope.open(FORMAT, packed)
                 .orElseThrow(() -> new ComponentException(
-                        "the UCX key of PE " + pe + " is damaged, or comes from another version of jshmem"));
+                        "the key of PE " + pe + " is damaged, or comes from another version of jshmem"));
         boolean writable = in.get() != 0;
         List<Part> parts = new ArrayList<>(1);
         while (in.hasRemaining()) {
@@ -53,6 +53,6 @@ record PackedKey(boolean writable, List<Part> parts) {
             in.get(remoteKey);
             parts.add(new Part(address, byteSize, remoteKey));
         }
-        return new PackedKey(writable, parts);
+        return new RegionKey(writable, parts);
     }
 }

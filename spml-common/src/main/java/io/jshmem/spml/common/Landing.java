@@ -1,6 +1,5 @@
-package io.jshmem.spml.ucx;
+package io.jshmem.spml.common;
 
-import io.jshmem.spi.ComponentException;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class Landing {
     private volatile @Nullable Throwable failure;
 
-    /** Under the worker's lock. */
+    /** Under the engine's lock. */
     private boolean cancelled;
 
     /** {@code delivery} runs the program's code, or copies to a {@link MemorySegment} that it may have closed. */
@@ -23,12 +22,12 @@ final class Landing {
     }
 
     /** Drops whatever arrives from now on. */
-    void cancel(Worker worker) {
-        worker.lock();
+    void cancel(Engine engine) {
+        engine.lock();
         try {
             cancelled = true;
         } finally {
-            worker.unlock();
+            engine.unlock();
         }
     }
 
@@ -37,10 +36,7 @@ final class Landing {
         Throwable cause = failure;
         if (cause != null) {
             failure = null;
-            String message = "cannot store what a get fetched: " + cause.getMessage();
-            throw cause instanceof IllegalStateException
-                    ? new IllegalStateException(message + ". Keep its destination open until quiet", cause)
-                    : new ComponentException(message, cause);
+            throw LocalMemory.cannotStore(cause);
         }
     }
 }

@@ -1,4 +1,4 @@
-package io.jshmem.spml.ucx;
+package io.jshmem.spml.common;
 
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
@@ -10,31 +10,27 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Opens this PE's regions to its peers, and lends their memory to UCX as the local side of a transfer. */
+/** Opens this PE's regions to its peers, and lends their memory to the library as the local side of a transfer. */
 final class LocalRegions {
-    private final UcxContext context;
-    private final Worker worker;
-    private final boolean heapWithoutBlocking;
+    private final Engine engine;
 
     /** Of parts that overlap one may hide another, which only costs a copy. */
     private final ConcurrentSkipListMap<Long, Part> byAddress = new ConcurrentSkipListMap<>();
 
-    LocalRegions(UcxContext context, Worker worker, boolean heapWithoutBlocking) {
-        this.context = context;
-        this.worker = worker;
-        this.heapWithoutBlocking = heapWithoutBlocking;
+    LocalRegions(Engine engine) {
+        this.engine = engine;
     }
 
     Registration register(Region region) {
         List<Part> parts = new ArrayList<>();
         try {
-            List<PackedKey.Part> keys = new ArrayList<>();
+            List<RegionKey.Part> keys = new ArrayList<>();
             for (MemorySegment memory : region.parts()) {
                 Part part = map(region, memory);
                 parts.add(part);
-                keys.add(new PackedKey.Part(memory.address(), memory.byteSize(), part.mapping.packRemoteKey()));
+                keys.add(new RegionKey.Part(memory.address(), memory.byteSize(), part.pinned.remoteKey()));
             }
-            byte[] key = new PackedKey(region.writable(), keys).pack();
+            byte[] key = new RegionKey(region.writable(), keys).pack();
             parts.forEach(part -> byAddress.putIfAbsent(part.memory.address(), part));
             return new Opened(parts, key);
         } catch (RuntimeException e) {
@@ -45,11 +41,7 @@ final class LocalRegions {
 
     private Part map(Region region, MemorySegment memory) {
         boolean heap = region.backing().isPresent();
-        UcxContext.Mapping allocation = heap ? context.allocationOf(memory).orElse(null) : null;
-        UcxContext.Mapping mapping = allocation != null
-                ? allocation
-                : context.register(memory, region.writable(), heap && heapWithoutBlocking);
-        return new Part(memory, region.writable(), mapping, allocation == null);
+        return new Part(memory, region.writable(), engine.driver().pin(memory, region.writable(), heap));
     }
 
     /** The part that holds all of {@code local}, which then stays registered until {@link Part#giveBack}. */
@@ -66,28 +58,24 @@ final class LocalRegions {
     }
 
     /** One stretch of a region. */
-    static final class Part implements Operation.Loan {
+    static final class Part {
         private final MemorySegment memory;
         private final boolean writable;
-        private final UcxContext.Mapping mapping;
-        private final boolean ownsMapping;
+        private final Pinned pinned;
         private final AtomicInteger loans = new AtomicInteger();
         private volatile boolean withdrawn;
 
-        private Part(MemorySegment memory, boolean writable, UcxContext.Mapping mapping, boolean ownsMapping) {
+        private Part(MemorySegment memory, boolean writable, Pinned pinned) {
             this.memory = memory;
             this.writable = writable;
-            this.mapping = mapping;
-            this.ownsMapping = ownsMapping;
+            this.pinned = pinned;
         }
 
-        @Override
-        public long handle() {
-            return mapping.handle();
+        long handle() {
+            return pinned.handle();
         }
 
-        @Override
-        public void giveBack() {
+        void giveBack() {
             loans.decrementAndGet();
         }
 
@@ -101,9 +89,7 @@ final class LocalRegions {
         }
 
         private void unmap() {
-            if (ownsMapping) {
-                mapping.close();
-            }
+            pinned.close();
         }
     }
 
@@ -127,7 +113,8 @@ final class LocalRegions {
                 part.withdrawn = true;
                 byAddress.remove(part.memory.address(), part);
                 if (part.loans.get() > 0) {
-                    var _ = worker.drains(() -> worker.await(() -> part.loans.get() == 0, "a transfer over UCX"));
+                    var _ = engine.drains(
+                            () -> engine.await(() -> part.loans.get() == 0, "a transfer over " + engine.name()));
                 }
                 part.unmap();
             }

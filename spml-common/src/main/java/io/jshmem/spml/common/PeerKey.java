@@ -1,26 +1,28 @@
-package io.jshmem.spml.ucx;
+package io.jshmem.spml.common;
 
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.spml.RemoteKey;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A peer's region. The target checks nothing, so every access is checked here. UCX sees the key at its first use. */
-final class UcxKey implements RemoteKey {
-    private final Worker worker;
+/** A peer's region. The target checks nothing, so every access is checked here. The library sees the key at its first use. */
+final class PeerKey implements RemoteKey {
+    private final Engine engine;
     private final int pe;
-    private final PackedKey packed;
+    private final RegionKey packed;
     private final long[] starts;
 
-    /** A {@code ucp_rkey_h} for each part, or 0. The worker's lock guards it and the fields below. */
+    /** The wire's key to each part that is {@link #imported}. The engine's lock guards it and the fields below. */
     private final long[] unpacked;
 
-    private @Nullable Endpoint usedOn;
+    private final BitSet imported = new BitSet();
+    private @Nullable Line usedOn;
     private long lastTicket;
     private boolean closed;
 
-    UcxKey(Worker worker, int pe, PackedKey packed) {
-        this.worker = worker;
+    PeerKey(Engine engine, int pe, RegionKey packed) {
+        this.engine = engine;
         this.pe = pe;
         this.packed = packed;
         unpacked = new long[packed.parts().size()];
@@ -65,38 +67,53 @@ final class UcxKey implements RemoteKey {
         return starts[part + 1] - offset;
     }
 
-    long addressIn(int part, long offset) {
+    private long addressIn(int part, long offset) {
         return packed.parts().get(part).address() + offset - starts[part];
     }
 
-    /** UCX's key to a part, for the operation that gets {@code ticket}. The caller holds the worker's lock. */
-    long use(Endpoint endpoint, int part, long ticket) {
+    /** Points the transfer that gets {@code ticket} at an offset. The caller holds the engine's lock. */
+    void aim(Transfer transfer, long offset, Line line, long ticket) {
         if (closed) {
             throw refused("the key to its region has been released");
         }
-        if (unpacked[part] == 0) {
-            unpacked[part] = endpoint.unpackKey(packed.parts().get(part).remoteKey());
-            usedOn = endpoint;
+        int part = partAt(offset);
+        if (!imported.get(part)) {
+            unpacked[part] = line.wire().importKey(packed.parts().get(part).remoteKey());
+            imported.set(part);
+            usedOn = line;
         }
         lastTicket = ticket;
-        return unpacked[part];
+        transfer.remoteKey = unpacked[part];
+        transfer.remoteAddress = addressIn(part, offset);
+        transfer.remoteOffset = offset - starts[part];
     }
 
     /** Waits for operations that raced with this call, since the owner frees the region once all keys are closed. */
     @Override
     public void close() {
-        Endpoint endpoint;
+        Line line;
         long ticket;
-        worker.lock();
+        engine.lock();
         try {
-            endpoint = closed ? null : usedOn;
+            line = closed ? null : usedOn;
             ticket = lastTicket;
             closed = true;
         } finally {
-            worker.unlock();
+            engine.unlock();
         }
-        if (endpoint != null && worker.drains(() -> endpoint.complete(ticket))) {
-            endpoint.destroyKeys(unpacked);
+        if (line != null && engine.drains(() -> line.complete(ticket))) {
+            release(line.wire());
+        }
+    }
+
+    private void release(Wire wire) {
+        engine.lock();
+        try {
+            if (!engine.isStopped()) {
+                imported.stream().forEach(part -> wire.releaseKey(unpacked[part]));
+            }
+        } finally {
+            engine.unlock();
         }
     }
 

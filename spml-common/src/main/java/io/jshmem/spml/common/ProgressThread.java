@@ -1,0 +1,123 @@
+package io.jshmem.spml.common;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Serves peers while the program computes. Between their requests it sleeps until the library's next event or, if there
+ * are none, polls ever more seldom. While another thread polls it only naps, so that a message does not wake it to
+ * compete for the core and the lock.
+ */
+public final class ProgressThread {
+    /** A thread that polled within this time is taken to be polling still. */
+    private static final long POLLING_NANOS = 100_000;
+
+    /** Also the longest that a request waits when the program goes from polling to computing. */
+    private static final long NAP_NANOS = 1_000_000;
+
+    /** Keep-alives and the report of a lost peer need a turn now and then. */
+    private static final int LONGEST_WAIT_MILLIS = 100;
+
+    /** Long enough to catch the next request of a peer that waits for each answer. */
+    private static final long SPIN_NANOS = 30_000;
+
+    /** Without events it oversleeps by at most this fraction of the time for which nothing has come. */
+    private static final int OVERSLEEP_DIVISOR = 2;
+
+    /** Work can come between a time-out and the next turn by chance, but hardly so often in a row. */
+    private static final int MISSED_EVENTS_TO_POLL = 3;
+
+    private final Duty duty;
+    private final long longestSleepNanos;
+    private final Thread thread;
+    private final AtomicLong lastCallerPoll = new AtomicLong(System.nanoTime() - POLLING_NANOS);
+    private volatile boolean stopped;
+    private int missedEvents;
+
+    /** {@code longestSleepNanos} is how long an idle PE may keep a peer waiting where the library has no events. */
+    public ProgressThread(String name, Duty duty, long longestSleepNanos) {
+        this.duty = duty;
+        this.longestSleepNanos = longestSleepNanos;
+        thread = Thread.ofPlatform().daemon().name(name).unstarted(this::run);
+    }
+
+    /** Starts it. */
+    public void start() {
+        thread.start();
+    }
+
+    /** Notes that another thread is doing the duty. */
+    public void callerPolls() {
+        lastCallerPoll.setOpaque(System.nanoTime());
+    }
+
+    /** Ends a nap, but not a wait for an event. */
+    public void rouse() {
+        LockSupport.unpark(thread);
+    }
+
+    /** Has it end after its turn or its wait for an event. */
+    public void stop() {
+        stopped = true;
+        rouse();
+    }
+
+    /** Waits at most so long for it to end. Keeps the caller's interrupt status. */
+    public void join(Duration limit) {
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        while (true) {
+            try {
+                var _ = thread.join(limit.minusNanos(System.nanoTime() - start));
+                break;
+            } catch (InterruptedException _) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run() {
+        try {
+            serve();
+        } catch (RuntimeException | Error e) {
+            duty.broke(e);
+        }
+    }
+
+    private void serve() {
+        long lastWork = System.nanoTime() - OVERSLEEP_DIVISOR * longestSleepNanos;
+        boolean timedOut = false;
+        while (!stopped) {
+            long now = System.nanoTime();
+            if (now - lastCallerPoll.getOpaque() < POLLING_NANOS && !duty.isUrgent()) {
+                timedOut = false;
+                LockSupport.parkNanos(NAP_NANOS);
+                continue;
+            }
+            Duty.Outcome outcome = duty.turn();
+            if (outcome == Duty.Outcome.BUSY) {
+                lastWork = now;
+                missedEvents += timedOut ? 1 : 0;
+                timedOut = false;
+            } else if (outcome == Duty.Outcome.ARMED && missedEvents < MISSED_EVENTS_TO_POLL) {
+                timedOut = !duty.awaitEvent(LONGEST_WAIT_MILLIS);
+                missedEvents = timedOut ? missedEvents : 0;
+            } else {
+                timedOut = false;
+                rest(duty.isUrgent() ? SPIN_NANOS : now - lastWork);
+            }
+        }
+    }
+
+    private void rest(long idleNanos) {
+        if (idleNanos < SPIN_NANOS) {
+            Thread.onSpinWait();
+        } else {
+            LockSupport.parkNanos(Math.min(idleNanos / OVERSLEEP_DIVISOR, longestSleepNanos));
+        }
+    }
+}
