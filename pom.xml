@@ -21,6 +21,7 @@
     <module>spml-sm</module>
     <module>spml-common</module>
     <module>spml-ucx</module>
+    <module>spml-ofi</module>
     <module>mtl-psm</module>
     <module>bootstrap-pmi</module>
     <module>runtime</module>

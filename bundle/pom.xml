@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-spml-ofi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-mtl-psm</artifactId>
       <version>${project.version}</version>
     </dependency>

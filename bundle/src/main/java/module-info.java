@@ -5,6 +5,7 @@ module io.jshmem {
     requires io.jshmem.mtl.psm;
     requires io.jshmem.smsc.cma;
     requires io.jshmem.smsc.knem;
+    requires io.jshmem.spml.ofi;
     requires io.jshmem.spml.sm;
     requires io.jshmem.spml.ucx;
     requires io.jshmem.sshmem.mmap;

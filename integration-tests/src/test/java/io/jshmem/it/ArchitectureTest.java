@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Holds the arrows between the modules. {@link PublicApiTest} holds package {@code io.jshmem}. */
 class ArchitectureTest {
-    private static final List<String> COMPONENTS =
-            List.of("sshmem-mmap", "spml-sm", "spml-ucx", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");
+    private static final List<String> COMPONENTS = List.of(
+            "sshmem-mmap", "spml-sm", "spml-ucx", "spml-ofi", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");
     private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux", "spml-common");
     private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
             entry("framework-api", Set.of()),

@@ -18,6 +18,13 @@ public final class NativeEnvironment {
         set(name, value, false);
     }
 
+    /** Removes a variable, whatever the user gave it. */
+    public static void unset(String name) {
+        try (Arena arena = Arena.ofConfined()) {
+            LibcFunction.returningInt("unsetenv").call(arena.allocateFrom(name).address());
+        }
+    }
+
     private static void set(String name, String value, boolean overwrite) {
         try (Arena arena = Arena.ofConfined()) {
             long result = SETENV.call(

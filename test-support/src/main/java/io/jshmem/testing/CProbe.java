@@ -3,6 +3,8 @@ package io.jshmem.testing;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.StructLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +14,19 @@ import java.util.TreeMap;
 /** Holds hand-written constants and layouts against the C headers. */
 public final class CProbe {
     private CProbe() {}
+
+    /** The C expressions for the offset and size of each named field of {@code type}, with the layout's values. */
+    public static Map<String, Number> fieldsOf(String type, StructLayout struct) {
+        Map<String, Number> expected = new TreeMap<>();
+        for (MemoryLayout member : struct.memberLayouts()) {
+            member.name().ifPresent(name -> {
+                long offset = struct.byteOffset(MemoryLayout.PathElement.groupElement(name));
+                expected.put("offsetof(" + type + ", " + name + ")", offset);
+                expected.put("sizeof(((" + type + " *) 0)->" + name + ")", member.byteSize());
+            });
+        }
+        return expected;
+    }
 
     /** Compiles a program that prints each C expression in {@code expected}, and compares. */
     public static void assertMatches(

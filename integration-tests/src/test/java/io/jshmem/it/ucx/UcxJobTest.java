@@ -3,9 +3,9 @@ package io.jshmem.it.ucx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.ConfigurationException;
-import io.jshmem.Op;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricLongs;
+import io.jshmem.it.network.Leaving;
+import io.jshmem.it.network.NullDereferences;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import java.nio.file.Path;
@@ -80,64 +80,6 @@ class UcxJobTest {
         assertThat(messages.get(0)).contains("cannot load /nowhere/libucp.so.0", "spml.select");
         assertThat(messages.get(1)).contains("cannot load /nowhere/libucp.so.0", "no transport reaches PE");
         assertThat(messages.get(2)).contains("libc.so.6 has no ucp_get_version");
-    }
-
-    static final class NullDereferences {
-        static final Object[] GARBAGE = new Object[256];
-
-        public static void main(String[] args) {
-            Shmem.run(shmem -> {
-                SymmetricLongs count = shmem.allocateLongs(1);
-                int[][] arrays = {new int[1], null};
-                int exceptions = 0;
-                for (int i = 0; i < 2_000_000; i++) {
-                    GARBAGE[i % GARBAGE.length] = new byte[256];
-                    try {
-                        count.set(0, first(arrays[i % 100 / 99]));
-                    } catch (NullPointerException _) {
-                        exceptions++;
-                    }
-                    if (i % 100_000 == 0) {
-                        shmem.world().allReduce(Op.SUM, 1L);
-                    }
-                }
-                System.out.println(exceptions + " exceptions");
-            });
-        }
-
-        private static int first(int[] array) {
-            return array[0];
-        }
-    }
-
-    /** PE 1 leaves in the way that the argument names, with transfers under way in both directions. */
-    static final class Leaving {
-        public static void main(String[] args) {
-            Shmem.run(shmem -> {
-                SymmetricLongs local = shmem.allocateLongs(1 << 17);
-                SymmetricLongs remote = shmem.allocateLongs(local.length());
-                int other = shmem.myPe() == 1 ? 0 : 1;
-                for (int round = 0; round < 100_000; round++) {
-                    remote.on(other).putNbi(0, local);
-                    remote.on(other).getNbi(0, local);
-                    if (shmem.myPe() == 1 && round == 30) {
-                        leave(shmem, args[0]);
-                    }
-                    shmem.quiet();
-                }
-                System.out.println("PE " + shmem.myPe() + " went on");
-            });
-        }
-
-        private static void leave(Shmem shmem, String how) {
-            switch (how) {
-                case "kill" ->
-                    Command.of("sh", "-c", "kill -9 " + ProcessHandle.current().pid())
-                            .run();
-                case "exit" -> shmem.globalExit(7);
-                default -> throw new IllegalStateException("on purpose");
-            }
-        }
     }
 
     static final class MissingLibrary {

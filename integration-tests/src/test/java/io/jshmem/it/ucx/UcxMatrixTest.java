@@ -4,6 +4,8 @@ import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
 import io.jshmem.it.matrix.RaceCases;
+import io.jshmem.it.network.MixedCases;
+import io.jshmem.it.network.ProgressCases;
 import io.jshmem.testing.Needs;
 import java.lang.management.ManagementFactory;
 import java.util.stream.Stream;

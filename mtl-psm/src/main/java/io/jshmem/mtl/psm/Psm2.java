@@ -3,7 +3,6 @@ package io.jshmem.mtl.psm;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
-import io.jshmem.os.LibcFunction;
 import io.jshmem.os.NativeEnvironment;
 import io.jshmem.os.NativeFunction;
 import io.jshmem.os.Unchecked;
@@ -25,11 +24,8 @@ final class Psm2 {
         NativeEnvironment.force("PSM2_RCVTHREAD", "0");
         // On the CMA path a sender that dies, or Yama, makes the receiver abort.
         NativeEnvironment.setDefault("PSM2_KASSIST_MODE", "none");
-        try (Arena arena = Arena.ofConfined()) {
-            // With it the library would take the signals that the JVM lives on.
-            LibcFunction.returningInt("unsetenv")
-                    .call(arena.allocateFrom("HFI_BACKTRACE").address());
-        }
+        // With it the library would take the signals that the JVM lives on.
+        NativeEnvironment.unset("HFI_BACKTRACE");
         library =
                 new NativeLibrary(name, "Install PSM2 11.2 or later (the package libpsm2-2), or set spml.psm.library");
         // The default handler ends the process.

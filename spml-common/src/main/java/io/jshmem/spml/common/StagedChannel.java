@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a context's calls into operations: cut at the borders of parts, and staged unless their memory is registered. */
 final class StagedChannel implements Channel {
-    /** Bounds how long one call into the library can keep the lock. */
-    private static final long LARGEST_PIECE = 16 << 20;
-
     private final Engine engine;
     private final LocalRegions regions;
     private final LongAdder bytes;
@@ -148,7 +145,7 @@ final class StagedChannel implements Channel {
     private Transfer piece(Kind kind, PeerKey key, long offset, MemorySegment local, long done) {
         long length = Math.min(local.byteSize() - done, key.leftIn(key.partAt(offset), offset));
         Transfer direct = length > Staging.MEDIUM_BYTES && local.isNative()
-                ? withoutCopy(kind, local.asSlice(done, Math.min(length, LARGEST_PIECE)))
+                ? withoutCopy(kind, local.asSlice(done, Math.min(length, Transfer.MOST_BYTES)))
                 : null;
         if (direct != null) {
             return direct;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jshmem.spml.common.NativeStruct;
 import io.jshmem.testing.CProbe;
 import io.jshmem.testing.Needs;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.StructLayout;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
@@ -37,11 +36,6 @@ class UcpAbiTest {
     private static void addFields(StructLayout struct, Map<String, Number> expected) {
         String type = struct.name().orElseThrow();
         expected.put("sizeof(" + type + ") <= " + NativeStruct.ROOM_BYTES, 1);
-        for (MemoryLayout member : struct.memberLayouts()) {
-            member.name().ifPresent(name -> {
-                expected.put("offsetof(" + type + ", " + name + ")", NativeStruct.offsetOf(struct, name));
-                expected.put("sizeof(((" + type + " *) 0)->" + name + ")", member.byteSize());
-            });
-        }
+        expected.putAll(CProbe.fieldsOf(type, struct));
     }
 }

@@ -1,4 +1,4 @@
-package io.jshmem.it.ucx;
+package io.jshmem.it.network;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +9,8 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricInts;
 import io.jshmem.SymmetricLongs;
 
-/** For a job in which shared memory and UCX reach the same words. */
-final class MixedCases {
+/** For a job in which shared memory and a network reach the same words. */
+public final class MixedCases {
     private static final int REMOTE_ROUNDS = 1_000;
 
     private MixedCases() {}

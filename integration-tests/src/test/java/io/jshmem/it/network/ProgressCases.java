@@ -1,4 +1,4 @@
-package io.jshmem.it.ucx;
+package io.jshmem.it.network;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,8 +24,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** What UCX does, and does not do, behind the program's back. For two processes. */
-final class ProgressCases {
+/** What a network transport does, and does not do, behind the program's back. For two processes. */
+public final class ProgressCases {
     private static final VarHandle WORD = JAVA_LONG.varHandle();
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration IDLE = Duration.ofMillis(1500);
@@ -125,14 +125,15 @@ final class ProgressCases {
         target.free();
     }
 
-    static void theCounterShowsWhatUcxCarried(Shmem shmem) {
+    static void theCounterShowsWhatTheTransportCarried(Shmem shmem) {
         SymmetricLongs array = shmem.allocateLongs(50_000);
         var other = array.on(1 - shmem.myPe());
-        long before = shmem.counters().get("spml.ucx.bytes");
+        String counter = "spml." + shmem.transportTo(1 - shmem.myPe()) + ".bytes";
+        long before = shmem.counters().get(counter);
         other.put(0, new long[50_000]);
         other.get(0, new long[7]);
         other.fetchAdd(0, 1);
-        assertThat(shmem.counters()).containsEntry("spml.ucx.bytes", before + 50_008 * Long.BYTES);
+        assertThat(shmem.counters()).containsEntry(counter, before + 50_008 * Long.BYTES);
         array.free();
     }
 
@@ -179,7 +180,7 @@ final class ProgressCases {
     }
 
     /**
-     * Of all other threads, UCX's own too, but for the compilers, which may still be at work on earlier cases. What this
+     * Of all other threads, the library's too, but for the compilers, which may still be at work on earlier cases. What this
      * thread uses while it waits is up to the wait loop.
      */
     private static long cpuNanos() throws IOException {

@@ -1,0 +1,40 @@
+package io.jshmem.spml.ofi;
+
+import io.jshmem.spi.ComponentException;
+import io.jshmem.spi.Probe;
+import io.jshmem.spi.Settings;
+import io.jshmem.spi.spml.SpmlComponent;
+import io.jshmem.spi.spml.Transport;
+
+/** The transport {@code ofi}. */
+public final class OfiComponent implements SpmlComponent {
+    @Override
+    public String name() {
+        return "ofi";
+    }
+
+    @Override
+    public int interfaceVersion() {
+        return INTERFACE_VERSION;
+    }
+
+    /** Loads nothing where it is not wanted: libfabric brings many other libraries, some of which take signals. */
+    @Override
+    public Probe probe(Settings settings) {
+        OfiSettings chosen = OfiSettings.from(settings);
+        if (!chosen.wanted()) {
+            return Probe.unusable("there is no EFA or Slingshot card. To use libfabric on another network, set spml to"
+                    + " sm,ofi or name a provider in spml.ofi.provider");
+        }
+        try (Offer offer = Offer.best(Libfabric.load(chosen.library()), chosen)) {
+            return Probe.usable(offer.toString());
+        } catch (ComponentException e) {
+            return Probe.unusable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public Class<? extends Transport> moduleClass() {
+        return OfiTransport.class;
+    }
+}
