@@ -33,8 +33,17 @@
         <include>README.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
-        <include>examples/*.java</include>
+        <include>examples/**</include>
+        <!-- The docs link to these. -->
+        <include>benchmarks/README.md</include>
+        <include>integration-tests/src/test/java/io/jshmem/it/outside/socket/*.java</include>
+        <include>integration-tests/src/test/resources/socket/**</include>
       </includes>
+      <excludes>
+        <exclude>examples/pom.xml</exclude>
+        <exclude>examples/src/**</exclude>
+        <exclude>**/target/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

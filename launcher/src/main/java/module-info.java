@@ -8,6 +8,7 @@ module io.jshmem.launcher {
     requires io.jshmem.os;
     requires io.jshmem.runtime;
     requires jdk.compiler;
+    requires jdk.unsupported;
 
     opens io.jshmem.launcher to
             info.picocli;

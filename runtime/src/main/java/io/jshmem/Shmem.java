@@ -210,7 +210,8 @@ public final class Shmem {
 
     /**
      * Ends all PEs, whatever they are doing, with {@code status} as the job's; standard output and error are flushed. It
-     * never returns: where PEs are threads it throws {@link JobExitException}.
+     * never returns: where PEs are threads it throws {@link JobExitException}. A process keeps the low 8 bits of
+     * its status; where those alone would read as success, as for 256, the status is 255.
      */
     public void globalExit(int status) {
         self.health().requireRunning();

@@ -14,6 +14,9 @@ final class BenchCommand implements Callable<Integer> {
     private RunOptions run = new RunOptions();
 
     @Mixin
+    private TimeoutOption timeout = new TimeoutOption();
+
+    @Mixin
     private JobOptions options = new JobOptions();
 
     @Parameters(paramLabel = "NAME", description = "The tests to run; by default all.")
@@ -21,8 +24,10 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Program bench = new Program("io.jshmem.bench.Bench", Installation.benchmarks());
+        UserProgram bench = new UserProgram("io.jshmem.bench.Bench", Installation.benchmarks());
         PeCommand command = new PeCommand(options, bench, names);
-        return new OuterLauncher(System.getenv()).isPresent() ? command.becomePe() : run.run(run.pes(2), command);
+        return OuterLauncher.ofThisProcess().isPresent()
+                ? command.becomePe(timeout.limit)
+                : run.run(run.pes(2), command, timeout.limit);
     }
 }

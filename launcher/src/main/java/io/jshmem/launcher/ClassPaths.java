@@ -20,7 +20,7 @@ final class ClassPaths {
     static List<Path> parse(String text) throws IOException {
         List<Path> entries = new ArrayList<>();
         for (String word : text.split(File.pathSeparator, -1)) {
-            Path entry = Path.of(word).toAbsolutePath();
+            Path entry = LocaleCheck.absolute(word);
             if (!entry.endsWith("*")) {
                 entries.add(entry);
             } else if (Files.isDirectory(entry.resolveSibling(""))) {

@@ -8,13 +8,20 @@ import picocli.CommandLine.Mixin;
 @Command(name = "exec", description = "Be one PE, as in: mpirun -n 64 --bind-to none jshmem exec app.jar")
 final class ExecCommand implements Callable<Integer> {
     @Mixin
-    private JobOptions options = new JobOptions();
+    TimeoutOption timeout = new TimeoutOption();
 
     @Mixin
-    private ProgramWords program = new ProgramWords();
+    private CheckOptions check = new CheckOptions();
+
+    @Mixin
+    JobOptions options = new JobOptions();
+
+    @Mixin
+    ProgramWords program = new ProgramWords();
 
     @Override
     public Integer call() throws IOException {
-        return program.command(options).becomePe();
+        check.applyTo(options);
+        return program.command(options).becomePe(timeout.limit);
     }
 }

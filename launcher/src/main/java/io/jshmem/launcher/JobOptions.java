@@ -22,36 +22,37 @@ final class JobOptions {
             paramLabel = "KEY VALUE",
             hideParamSyntax = true,
             description = "A setting, such as --mca spml ^ucx. 'jshmem info --all' lists them.")
-    private List<String> mcaWords = new ArrayList<>();
+    List<String> mcaWords = new ArrayList<>();
 
     @Option(names = "--config", paramLabel = "FILE", description = "A file of settings.")
-    private @Nullable Path config;
+    @Nullable
+    Path config;
 
     @Option(names = "--components", paramLabel = "DIR", description = "A folder of jars with more components.")
-    private List<Path> componentFolders = new ArrayList<>();
+    List<Path> componentFolders = new ArrayList<>();
 
     @Option(
             names = {"-cp", "-classpath", "--class-path"},
             paramLabel = "PATH",
             description = "The program's class path.")
-    private List<String> classPaths = new ArrayList<>();
+    List<String> classPaths = new ArrayList<>();
 
     @Option(names = "-x", paramLabel = "NAME[=VALUE]", description = "An environment variable for the PEs.")
-    private List<String> exports = new ArrayList<>();
+    List<String> exports = new ArrayList<>();
 
-    @Option(names = "-J", paramLabel = "JVM_OPTION", description = "An option for the PEs' JVMs, such as -J-Xmx4g.")
-    private List<String> jvmOptions = new ArrayList<>();
+    @Option(
+            names = "-J",
+            paramLabel = "JVM_OPTION",
+            description = "An option for the PEs' JVMs, such as -J-Xmx4g. {pe} in it is the PE's number.")
+    List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--profile", paramLabel = "FILE.html", description = "Write a report of traffic and waiting time.")
-    private @Nullable Path profile;
+    @Nullable
+    Path profile;
 
     /** As if the command line ended in {@code --mca key value}. */
     void set(String key, String value) {
         mcaWords.addAll(List.of(key, value));
-    }
-
-    List<String> classPaths() {
-        return classPaths;
     }
 
     /** Whether the command line may hold a setting. */
@@ -59,8 +60,13 @@ final class JobOptions {
         return !mcaWords.isEmpty() || config != null || !jvmOptions.isEmpty() || !exports.isEmpty();
     }
 
-    List<String> jvmOptions() {
-        return jvmOptions;
+    /** The {@code -J} options as one PE gets them. */
+    List<String> jvmOptionsOf(int pe) {
+        List<String> options = new ArrayList<>();
+        for (String option : jvmOptions) {
+            options.add(option.replace("{pe}", Integer.toString(pe)));
+        }
+        return options;
     }
 
     /** The system properties that carry the settings to a PE. */
@@ -72,7 +78,7 @@ final class JobOptions {
     List<Path> extraClassPath(List<Path> programJars) throws IOException {
         List<Path> entries = new ArrayList<>(Installation.components());
         for (Path folder : componentFolders) {
-            if (!Files.isDirectory(folder)) {
+            if (!Files.isDirectory(LocaleCheck.absolute(folder.toString()))) {
                 throw new SetupException("--components " + folder + " is not a folder. Name the folder of the jars.");
             }
             entries.addAll(ClassPaths.jarsIn(folder));
@@ -107,7 +113,7 @@ final class JobOptions {
     Mca load(List<Path> extraClassPath) throws IOException {
         Map<String, String> properties = new HashMap<>();
         System.getProperties().stringPropertyNames().forEach(name -> properties.put(name, System.getProperty(name)));
-        for (String option : jvmOptions) {
+        for (String option : jvmOptionsOf(0)) {
             if (option.startsWith("-D")) {
                 String[] parts = option.substring(2).split("=", 2);
                 properties.put(parts[0], parts.length == 2 ? parts[1] : "");
@@ -131,7 +137,7 @@ final class JobOptions {
 
     /** Checked now, and not when a long job has ended. */
     private static Path writable(Path profile) {
-        Path file = profile.toAbsolutePath();
+        Path file = LocaleCheck.absolute(profile.toString());
         Path folder = file.resolveSibling("");
         if (Files.isDirectory(file) || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
             throw new SetupException("--profile " + profile + " cannot be written. Name a file in a writable folder.");

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** The {@code jshmem} command. */
 public final class Main {
@@ -14,9 +15,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws Exception {
-        Optional<PlainRun> plain = PlainRun.parse(List.of(args));
         try {
-            System.exit(plain.isPresent() ? plain.get().run() : Commands.execute(args));
+            LocaleCheck.ofArguments(List.of(args));
+            Optional<Callable<Integer>> usual = QuickParser.parse(List.of(args));
+            System.exit(usual.isPresent() ? usual.get().call() : Commands.execute(args));
         } catch (IOException | RuntimeException e) {
             System.exit(explain(e, new PrintWriter(System.err, true, System.err.charset())));
         }

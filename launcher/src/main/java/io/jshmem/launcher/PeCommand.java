@@ -1,6 +1,7 @@
 package io.jshmem.launcher;
 
 import io.jshmem.os.Processes;
+import io.jshmem.runtime.bootstrap.ProcessTimeout;
 import io.jshmem.runtime.local.PeMain;
 import io.jshmem.runtime.local.Ticket;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The command line of a PE's JVM. */
 final class PeCommand {
@@ -33,9 +35,10 @@ final class PeCommand {
     private final List<String> settings;
     private final Duration gracePeriod;
     private final List<String> tail = new ArrayList<>();
+    private @Nullable DebugTarget debugged;
 
     /** Throws if a setting on the command line is bad. Other settings are left to the PEs, which saves start-up time. */
-    PeCommand(JobOptions options, Program program, List<String> arguments) throws IOException {
+    PeCommand(JobOptions options, UserProgram program, List<String> arguments) throws IOException {
         this.options = options;
         List<Path> extras = options.extraClassPath(program.classPath());
         gracePeriod = options.setsAnything()
@@ -47,14 +50,21 @@ final class PeCommand {
         tail.addAll(arguments);
     }
 
+    void debug(DebugTarget target) {
+        debugged = target;
+    }
+
     List<String> words(Ticket ticket) {
         List<String> own = new ArrayList<>(ticket.jvmOptions());
         own.addAll(AotCache.trainingOptions(ticket.rank()));
-        return words(ticket.size(), own);
+        if (debugged != null && debugged.pe() == ticket.rank()) {
+            own.add(debugged.jvmOption());
+        }
+        return words(ticket.rank(), ticket.size(), own);
     }
 
     /** The user's options come after the defaults, and so override them. */
-    private List<String> words(int pesOnThisNode, List<String> own) {
+    private List<String> words(int pe, int pesOnThisNode, List<String> own) {
         List<String> words = new ArrayList<>(List.of(Installation.java()));
         words.addAll(DEFAULTS);
         String chosen = usersJvmOptions();
@@ -66,7 +76,8 @@ final class PeCommand {
             words.add("-XX:MaxRAMPercentage=" + JVM_HEAP_PERCENT / pesOnThisNode);
         }
         words.addAll(AotCache.options(chosen));
-        words.addAll(options.jvmOptions());
+        words.addAll(options.jvmOptionsOf(pe));
+        words.add("-Djshmem.pe=" + pe);
         words.addAll(settings);
         words.addAll(own);
         words.addAll(tail);
@@ -82,13 +93,16 @@ final class PeCommand {
     }
 
     /** Replaces this process, so that the outer launcher's descriptors and signals reach the PE. It never returns. */
-    int becomePe() throws IOException {
-        Processes.exec(words(new OuterLauncher(System.getenv()).pesOnThisNode(), List.of()), variables());
+    int becomePe(Duration timeout) throws IOException {
+        OuterLauncher outer = OuterLauncher.ofThisProcess();
+        List<String> own =
+                timeout.isZero() ? List.of() : List.of("-D" + ProcessTimeout.LIMIT + "=" + timeout.toMillis());
+        Processes.exec(words(outer.rank(), outer.pesOnThisNode(), own), variables());
         throw new AssertionError("exec returned");
     }
 
     private String usersJvmOptions() {
-        List<String> all = new ArrayList<>(options.jvmOptions());
+        List<String> all = new ArrayList<>(options.jvmOptions);
         for (String name : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
             all.add(variables().getOrDefault(name, System.getenv().getOrDefault(name, "")));
         }

@@ -8,12 +8,12 @@ import picocli.CommandLine.Parameters;
 /** The end of the command line of {@code run} and {@code exec}. */
 final class ProgramWords {
     @Parameters(index = "0", paramLabel = "PROGRAM", description = "A .java file, a jar, or a class name with -cp.")
-    private String program = "";
+    String program = "";
 
     @Parameters(index = "1..*", paramLabel = "ARGS", description = "The program's arguments.")
-    private List<String> arguments = new ArrayList<>();
+    List<String> arguments = new ArrayList<>();
 
     PeCommand command(JobOptions options) throws IOException {
-        return new PeCommand(options, Program.resolve(program, options), arguments);
+        return new PeCommand(options, UserProgram.resolve(program, options), arguments);
     }
 }

@@ -4,14 +4,10 @@ import io.jshmem.launcher.job.JobSpec;
 import io.jshmem.launcher.job.LocalJob;
 import io.jshmem.spi.SetupException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options of a job that this launcher starts and watches. */
 final class RunOptions {
@@ -21,17 +17,18 @@ final class RunOptions {
             names = {"-n", "-np", "--np"},
             paramLabel = "N",
             description = "The number of PEs; by default one for each processor, and 2 for bench.")
-    private @Nullable Integer pes;
+    @Nullable
+    Integer pes;
 
     @Option(names = "--tag-output", description = "Start each line of output with its PE's number.")
-    private boolean tagOutput;
+    boolean tagOutput;
 
     @Option(
-            names = "--timeout",
-            paramLabel = "DURATION",
-            converter = DurationConverter.class,
-            description = "End the job after 90s, 5m or 2h, with a table of what each PE waits for.")
-    private Duration timeout = Duration.ZERO;
+            names = "--output-dir",
+            paramLabel = "DIR",
+            description = "Also write each PE's output to DIR/pe-N.out and DIR/pe-N.err.")
+    @Nullable
+    Path outputFolder;
 
     int pes(int byDefault) {
         int count = pes == null ? Math.min(byDefault, MOST_PES) : pes;
@@ -42,34 +39,15 @@ final class RunOptions {
     }
 
     /** Runs the job, and returns its status. */
-    int run(int count, PeCommand command) throws IOException, InterruptedException {
+    int run(int count, PeCommand command, Duration timeout) throws IOException, InterruptedException {
         return LocalJob.run(new JobSpec(
                 count,
                 command::words,
                 command.variables(),
-                Scratch.forSockets(),
+                WritableFolders.forSockets(),
                 tagOutput,
+                outputFolder,
                 command.gracePeriod(),
                 timeout));
-    }
-
-    static final class DurationConverter implements ITypeConverter<Duration> {
-        @Override
-        public Duration convert(String text) {
-            Matcher parts =
-                    Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|min|h|d|)").matcher(text.strip());
-            if (!parts.matches()) {
-                throw new TypeConversionException("'" + text + "' is no duration. Write 500ms, 90s, 5m, 2h or 1d.");
-            }
-            ChronoUnit unit = switch (parts.group(2)) {
-                case "ms" -> ChronoUnit.MILLIS;
-                case "m", "min" -> ChronoUnit.MINUTES;
-                case "h" -> ChronoUnit.HOURS;
-                case "d" -> ChronoUnit.DAYS;
-                default -> ChronoUnit.SECONDS;
-            };
-            return Duration.ofMillis((long) Math.ceil(
-                    Double.parseDouble(parts.group(1)) * unit.getDuration().toMillis()));
-        }
     }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.ForwardingJavaFileObject;
 import javax.tools.JavaCompiler;
@@ -28,9 +29,10 @@ import javax.tools.ToolProvider;
 /** Compiles a source file as {@code java Program.java} would, with the files beside it that it uses. */
 final class SourceCompiler {
     /** The inputs are the sources that were read, and the loose class files that may have been. */
-    record Result(String mainClass, List<String> inputs) {}
+    record Result(String mainClass, List<String> inputs, ClassFiles classes) {}
 
     private final Set<String> inputs = new LinkedHashSet<>();
+    private final ClassFiles classes = new ClassFiles();
 
     private SourceCompiler() {}
 
@@ -52,13 +54,12 @@ final class SourceCompiler {
         return options;
     }
 
-    static Result compile(Path source, List<String> options, Path classes) throws IOException {
+    static Result compile(Path source, List<String> options) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         if (javac == null) {
             throw new SetupException("a .java PROGRAM needs a JDK, and this Java has no compiler");
         }
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
-            files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
             return new SourceCompiler().run(javac, files, source, options);
         } catch (IllegalArgumentException e) {
             throw new SetupException("cannot compile " + source + ": " + e.getMessage(), e);
@@ -90,7 +91,9 @@ final class SourceCompiler {
                     "cannot compile " + source + "\n" + messages.toString().stripTrailing());
         }
         return new Result(
-                (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, source), List.copyOf(inputs));
+                (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, source),
+                List.copyOf(inputs),
+                classes);
     }
 
     private static Path sourceRoot(Path source, String packageName) {
@@ -135,6 +138,12 @@ final class SourceCompiler {
 
     private ForwardingJavaFileManager<StandardJavaFileManager> watching(StandardJavaFileManager files) {
         return new ForwardingJavaFileManager<>(files) {
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
+                return classes.add(className);
+            }
+
             @Override
             public String inferBinaryName(Location location, JavaFileObject file) {
                 if (location == StandardLocation.CLASS_PATH) {

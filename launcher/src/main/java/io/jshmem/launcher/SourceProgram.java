@@ -5,6 +5,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.jshmem.spi.SetupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -21,6 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code .java} PROGRAM, compiled once for all PEs and all later runs. Each compilation gets a folder that never
@@ -39,14 +41,15 @@ final class SourceProgram {
 
     private final Path source;
     private final List<String> compilerOptions;
-    private final Path cache = Scratch.forPrograms();
     private final String name;
+    private SourceCompiler.@Nullable Result compiled;
+    private FileTime compilerStart = FileTime.fromMillis(0);
 
     SourceProgram(Path source, JobOptions options) throws IOException {
         this.source = source;
         List<Path> library = Installation.library();
         List<Path> extras = options.extraClassPath(List.of());
-        compilerOptions = SourceCompiler.options(ClassPaths.join(library, extras), options.jvmOptions());
+        compilerOptions = SourceCompiler.options(ClassPaths.join(library, extras), options.jvmOptions);
         StringBuilder identity = new StringBuilder(source + "\n" + Runtime.version() + compilerOptions);
         for (Path entry : Stream.concat(library.stream(), extras.stream()).toList()) {
             if (Files.isRegularFile(entry)) {
@@ -58,8 +61,27 @@ final class SourceProgram {
         name = hex(digest);
     }
 
-    Program compiled() throws IOException {
-        Optional<Program> ready = cached();
+    UserProgram compiled() {
+        Optional<Path> cache = WritableFolders.cacheForPrograms();
+        if (cache.isPresent()) {
+            try {
+                return compiledIn(cache.get());
+            } catch (IOException _) {
+                // The disk is full, or the quota used up.
+            }
+        }
+        try {
+            return compiledIn(WritableFolders.temporaryForPrograms());
+        } catch (IOException e) {
+            throw new SetupException(
+                    "found no place for compiled classes, in the cache or in the temporary folder: " + e.getMessage()
+                            + ". Set JSHMEM_CACHE to a writable folder with free space.",
+                    e);
+        }
+    }
+
+    private UserProgram compiledIn(Path cache) throws IOException {
+        Optional<UserProgram> ready = cached(cache);
         if (ready.isPresent()) {
             return ready.get();
         }
@@ -69,18 +91,18 @@ final class SourceProgram {
             } catch (IOException _) {
                 // Some cluster file systems have no locks. Each PE then compiles, which is only slower.
             }
-            ready = cached();
-            return ready.isPresent() ? ready.get() : compile();
+            ready = cached(cache);
+            return ready.isPresent() ? ready.get() : compile(cache);
         }
     }
 
-    private Optional<Program> cached() {
+    private Optional<UserProgram> cached(Path cache) {
         try {
             List<String> index = Files.readAllLines(cache.resolve(name));
             if (index.size() > FIRST_INPUT && index.get(2).equals(digestOf(index.subList(FIRST_INPUT, index.size())))) {
                 Path classes = cache.resolve(index.get(0));
                 Files.setLastModifiedTime(classes, FileTime.from(Instant.now()));
-                return Optional.of(new Program(index.get(1), List.of(classes)));
+                return Optional.of(new UserProgram(index.get(1), List.of(classes)));
             }
         } catch (IOException _) {
             // Never compiled, or an input or the classes have gone.
@@ -88,24 +110,26 @@ final class SourceProgram {
         return Optional.empty();
     }
 
-    private Program compile() throws IOException {
-        removeUnused();
-        FileTime start = FileTime.from(Instant.now());
+    private UserProgram compile(Path cache) throws IOException {
+        removeUnused(cache);
+        if (compiled == null) {
+            compilerStart = FileTime.from(Instant.now());
+            compiled = SourceCompiler.compile(source, compilerOptions);
+        }
         Path classes = Files.createTempDirectory(cache, name + "-");
-        SourceCompiler.Result result;
         try {
-            result = SourceCompiler.compile(source, compilerOptions, classes);
-        } catch (RuntimeException | IOException e) {
+            compiled.classes().writeTo(classes);
+            List<String> index = new ArrayList<>(
+                    List.of(String.valueOf(classes.getFileName()), compiled.mainClass(), digestOf(compiled.inputs())));
+            index.addAll(compiled.inputs());
+            if (!savedSince(compilerStart, compiled.inputs())) {
+                Files.move(Files.write(classes.resolve(".index"), index), cache.resolve(name), ATOMIC_MOVE);
+            }
+        } catch (IOException | RuntimeException e) {
             remove(classes);
             throw e;
         }
-        List<String> index = new ArrayList<>(
-                List.of(String.valueOf(classes.getFileName()), result.mainClass(), digestOf(result.inputs())));
-        index.addAll(result.inputs());
-        if (!savedSince(start, result.inputs())) {
-            Files.move(Files.write(classes.resolve(".index"), index), cache.resolve(name), ATOMIC_MOVE);
-        }
-        return new Program(result.mainClass(), List.of(classes));
+        return new UserProgram(compiled.mainClass(), List.of(classes));
     }
 
     /** If so, the digest may not be that of what the compiler read. */
@@ -118,7 +142,7 @@ final class SourceProgram {
         return false;
     }
 
-    private void removeUnused() {
+    private static void removeUnused(Path cache) {
         Instant limit = Instant.now().minus(KEPT_UNUSED);
         try (Stream<Path> entries = Files.list(cache)) {
             for (Path entry : entries.toList()) {

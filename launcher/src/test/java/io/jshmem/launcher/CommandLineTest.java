@@ -24,6 +24,12 @@ class CommandLineTest {
             run -n 1025 App                        | 1 to 1024 PEs
             run -n four App                        | 'four' is not an int
             run --timeout soon App                 | Write 500ms, 90s
+            run -n 2 --debug 2 App                 | the PEs are 0 to 1
+            run -n 2 --debug 1:70000 App           | the ports 0 to 65535
+            run --debug App                        | Missing required parameter
+            run --debug one App                    | Write --debug 1
+            run -n 2 -J-agentlib:jdwp=server=y,address=*:5005 App | put {pe} into the port
+            exec --timeout soon App                | Write 500ms, 90s
             run --tag-outptu App                   | --tag-output
             exec --tag-output App                  | Unknown option: '--tag-output'
             run Missing.java                       | cannot read Missing.java: no such file
@@ -70,34 +76,38 @@ class CommandLineTest {
 
     @Test
     void theShortCutReadsALineAsPicocliDoesOrLeavesIt() {
-        List<String> vocabulary = List.of("-n", "-np", "-cp", "2", "30", "0", "lib", "App", "--", "--help", "", "@a");
+        String phrases = "-n,-np 2,-n 30,-n 0,-cp,-cp lib,--class-path a:b,App,App,2,--,--help,,@a,--mca,--mca a b,"
+                + "-mca a=1 ^b,-x,-x A=1,-J,-J-Xmx1g,-J -Da=b,-J-D=,-J-ea,-J--add-opens=a/b=c,-J --enable-preview,-J-cp,"
+                + "-J=-Xa,--config a,--profile b,--components c,--timeout,--timeout 5s,--tag-output,true,--output-dir d,"
+                + "\"q\",run,help,-J-agentlib:a=b,-J-verbose:gc,-J-da";
+        List<String> vocabulary = List.of(phrases.split(",", -1));
         Random random = new Random(1);
         CommandLine picocli = Commands.commandLine();
         int taken = 0;
-        for (int round = 0; round < 20_000; round++) {
-            List<String> words = new ArrayList<>(List.of("run"));
-            random.ints(random.nextInt(8), 0, vocabulary.size()).forEach(i -> words.add(vocabulary.get(i)));
-            PlainRun plain = PlainRun.parse(words).orElse(null);
-            if (plain != null) {
+        for (int round = 0; round < 3000; round++) {
+            List<String> words = new ArrayList<>(List.of(random.nextBoolean() ? "run" : "exec"));
+            random.ints(random.nextInt(8), 0, vocabulary.size())
+                    .forEach(i -> words.addAll(List.of(vocabulary.get(i).split(" ", -1))));
+            Object quick = QuickParser.parse(words).orElse(null);
+            if (quick != null) {
                 taken++;
-                ParseResult run =
+                ParseResult slow =
                         picocli.parseArgs(words.toArray(String[]::new)).subcommand();
-                assertThat(plain)
+                assertThat(quick)
                         .as("%s", words)
-                        .isEqualTo(new PlainRun(
-                                run.matchedOptionValue("-n", -1),
-                                run.matchedOptionValue("-cp", List.of()),
-                                run.matchedPositionalValue(0, "none"),
-                                run.matchedPositionalValue(1, List.of())));
+                        .usingRecursiveComparison()
+                        .isEqualTo(slow.commandSpec().userObject());
             }
         }
-        assertThat(taken).isGreaterThan(100);
+        assertThat(taken).isGreaterThan(500);
+        assertThat(QuickParser.parse(List.of("exec", "-J-Xmx4g", "--mca", "spml", "sm", "App")))
+                .isPresent();
     }
 
     @ParameterizedTest
     @CsvSource({"90, PT90S", "500ms, PT0.5S", "1.5m, PT90S", "2 h, PT2H", "1d, PT24H", "0.0001s, PT0.001S"})
     void durations(String text, Duration expected) {
-        assertThat(new RunOptions.DurationConverter().convert(text)).isEqualTo(expected);
+        assertThat(new TimeoutOption.DurationConverter().convert(text)).isEqualTo(expected);
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import java.util.Map;
 /** What a launcher needs and {@link ProcessBuilder} lacks. */
 public final class Processes {
     static final int PR_SET_PDEATHSIG = 1;
+    static final int SIGUSR1 = 10;
     static final int SIGCONT = 18;
 
     private Processes() {}
@@ -21,6 +22,16 @@ public final class Processes {
     /** Has the kernel wake this process, should it be stopped, when the thread that started it ends. */
     public static void continueWhenParentEnds() {
         LibcFunction.returningInt("prctl").call(PR_SET_PDEATHSIG, SIGCONT);
+    }
+
+    /** Sends SIGUSR1, by which schedulers warn of a job's end. A process that has gone is no error. */
+    public static void warn(long pid) {
+        LibcFunction.returningInt("kill").call(pid, SIGUSR1);
+    }
+
+    /** The status for a process to end with. Only its low 8 bits survive, and they must not turn failure into success. */
+    public static int exitStatus(int status) {
+        return status != 0 && status % 256 == 0 ? 255 : status;
     }
 
     /**

@@ -26,6 +26,9 @@ final class Ending {
     /** An abort may drop what the launcher has not yet read of the PEs' output. */
     private static final Duration OUTPUT_DELAY = Duration.ofMillis(200);
 
+    /** The runtime sets this system property when the process runs into {@code jshmem exec --timeout}. */
+    private static final String TIMEOUT_STATUS = "jshmem.internal.timeout-status";
+
     private final Launcher launcher;
     private final CompletableFuture<News.Failed> firstFailure;
     private final AtomicBoolean left = new AtomicBoolean();
@@ -44,8 +47,8 @@ final class Ending {
         if (failing != null || exiting.get()) {
             return;
         }
-        Blame blame = Blame.of(cause);
-        int turns = switch (blame) {
+        Culprit culprit = Culprit.of(cause);
+        int turns = switch (culprit) {
             case PROGRAM -> 0;
             case CONFIGURATION, TEAM -> launcher.rank() == 0 ? 0 : 1;
             case PEER -> 2;
@@ -53,9 +56,9 @@ final class Ending {
         failing = Errand.start("fail", () -> {
             try {
                 Errand.await(firstFailure, turns == 0 ? Duration.ZERO : grace.plus(TURN.multipliedBy(turns)));
-                report(cause, blame, grace);
+                report(cause, culprit, grace);
             } finally {
-                abortAndHalt(blame.status());
+                abortAndHalt(culprit.status());
             }
         });
     }
@@ -90,8 +93,11 @@ final class Ending {
                 && !launcher.failsDeserters()
                 && !isSignalled()
                 && !Errand.await(jobFinished, PATIENCE)) {
-            printFailure("it ended without calling shutdown(). Use Shmem.run, or globalExit to end all PEs.");
-            abortAndHalt(1);
+            Integer timedOut = Integer.getInteger(TIMEOUT_STATUS);
+            if (timedOut == null) {
+                printFailure("it ended without calling shutdown(). Use Shmem.run, or globalExit to end all PEs.");
+            }
+            abortAndHalt(timedOut == null ? 1 : timedOut);
         }
     }
 
@@ -111,18 +117,19 @@ final class Ending {
         }
     }
 
-    private void report(Throwable cause, Blame blame, Duration grace) {
+    private void report(Throwable cause, Culprit culprit, Duration grace) {
         if (firstFailure.isDone()) {
-            if (blame == Blame.PROGRAM) {
+            if (culprit == Culprit.PROGRAM) {
                 System.err.println("jshmem: PE " + launcher.rank() + " also threw " + cause);
             }
             Errand.pause(grace.plus(PATIENCE));
             return;
         }
-        String summary = blame == Blame.CONFIGURATION ? String.valueOf(cause.getMessage()) : cause.toString();
+        String summary = culprit == Culprit.CONFIGURATION ? String.valueOf(cause.getMessage()) : cause.toString();
         StringWriter trace = new StringWriter();
         cause.printStackTrace(new PrintWriter(trace));
-        printFailure(blame == Blame.CONFIGURATION ? summary : trace.toString().stripTrailing());
+        printFailure(
+                culprit == Culprit.CONFIGURATION ? summary : trace.toString().stripTrailing());
         announce(new News.Failed(launcher.rank(), summary));
         Errand.pause(grace);
     }
@@ -165,7 +172,7 @@ final class Ending {
         Thread.UncaughtExceptionHandler before = Thread.currentThread().getUncaughtExceptionHandler();
         if (before instanceof ThreadGroup && Thread.getDefaultUncaughtExceptionHandler() == null) {
             Thread.currentThread().setUncaughtExceptionHandler((thread, thrown) -> {
-                if (Blame.chain(thrown).noneMatch(link -> link == cause)) {
+                if (Culprit.chain(thrown).noneMatch(link -> link == cause)) {
                     before.uncaughtException(thread, thrown);
                 }
             });

@@ -24,6 +24,9 @@ interface Launcher {
 
     Optional<byte[]> get(int pe, String key);
 
+    /** Whether {@link #get} finds what a PE has put before a fence that it is still waiting in. */
+    boolean showsValuesEarly();
+
     /** Tells the PEs that it can reach, and says whether those are all. */
     boolean announce(String news);
 

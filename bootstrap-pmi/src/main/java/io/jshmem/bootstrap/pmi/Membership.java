@@ -1,5 +1,6 @@
 package io.jshmem.bootstrap.pmi;
 
+import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -29,6 +30,7 @@ final class Membership implements Launcher.Events {
 
     static synchronized Membership open(Function<Launcher.Events, Launcher> connect) {
         if (ofThisProcess == null) {
+            LauncherEnvironment.takePlace();
             Membership opened = new Membership(connect);
             opened.watchForTheEnd();
             ofThisProcess = opened;

@@ -1,6 +1,7 @@
 package io.jshmem.bootstrap.pmi;
 
 import io.jshmem.os.InheritedSocket;
+import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
@@ -42,7 +43,7 @@ public final class Pmi1Component implements BootstrapComponent {
 
     private static int number(String variable) {
         try {
-            return Integer.parseInt(System.getenv(variable));
+            return Integer.parseInt(LauncherEnvironment.variables().getOrDefault(variable, ""));
         } catch (NumberFormatException e) {
             return -1;
         }

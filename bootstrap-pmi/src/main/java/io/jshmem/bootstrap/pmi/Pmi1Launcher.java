@@ -75,6 +75,11 @@ final class Pmi1Launcher implements Launcher {
     }
 
     @Override
+    public boolean showsValuesEarly() {
+        return false;
+    }
+
+    @Override
     public boolean announce(String news) {
         return false;
     }

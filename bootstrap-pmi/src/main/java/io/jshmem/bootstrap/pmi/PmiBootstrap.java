@@ -1,5 +1,6 @@
 package io.jshmem.bootstrap.pmi;
 
+import io.jshmem.os.Processes;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.PeerLostException;
 import io.jshmem.spi.Settings;
@@ -21,6 +22,8 @@ abstract class PmiBootstrap implements Bootstrap {
     /** The launcher keeps the keys of this process's earlier jobs, and takes each key once. */
     private final String keyPrefix;
 
+    private final Attendance attendance;
+    private boolean allJoined;
     private boolean finished;
     private boolean closed;
 
@@ -31,6 +34,8 @@ abstract class PmiBootstrap implements Bootstrap {
         membership = Membership.open(connect);
         launcher = membership.launcher();
         keyPrefix = Integer.toString(membership.enterJob(), Character.MAX_RADIX).concat(".");
+        attendance = new Attendance(launcher, keyPrefix);
+        attendance.sign();
     }
 
     @Override
@@ -59,6 +64,7 @@ abstract class PmiBootstrap implements Bootstrap {
         CompletableFuture<Void> fence = Errand.start("fence", launcher::fence);
         Errand.await(CompletableFuture.anyOf(fence, failure), startUpTimeout);
         if (fence.isDone() && !fence.isCompletedExceptionally()) {
+            allJoined = true;
             return;
         }
         if (failure.isDone()) {
@@ -68,7 +74,8 @@ abstract class PmiBootstrap implements Bootstrap {
             throw new ComponentException(String.valueOf(fence.exceptionNow().getMessage()), fence.exceptionNow());
         }
         throw new SetupException("Not all " + size() + " PEs joined the job within " + startUpTimeout.toMillis() / 1e3
-                + " s. Each must call Shmem.run or Shmem.init; if some are only slow, raise runtime.startup-timeout.");
+                + " s." + (allJoined ? "" : attendance.describeMissing())
+                + " Each must call Shmem.run or Shmem.init; if some are only slow, raise runtime.startup-timeout.");
     }
 
     @Override
@@ -80,7 +87,7 @@ abstract class PmiBootstrap implements Bootstrap {
 
     @Override
     public void abort(int status) {
-        membership.ending().exit(status, true);
+        membership.ending().exit(Processes.exitStatus(status), true);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jshmem.bootstrap.pmi;
 
+import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
@@ -22,7 +23,7 @@ public final class PmixComponent implements BootstrapComponent {
 
     @Override
     public Probe probe(Settings settings) {
-        if (System.getenv("PMIX_RANK") == null) {
+        if (LauncherEnvironment.variables().get("PMIX_RANK") == null) {
             return Probe.unusable("this process was not started by mpirun or srun --mpi=pmix (PMIX_RANK is not set)");
         }
         String name = settings.getString(LIBRARY);

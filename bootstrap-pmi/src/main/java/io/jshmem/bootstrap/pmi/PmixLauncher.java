@@ -87,6 +87,11 @@ final class PmixLauncher implements Launcher {
         }
     }
 
+    @Override
+    public boolean showsValuesEarly() {
+        return true;
+    }
+
     /** Only to this node: an event of any wider range deadlocks the mpirun of Open MPI 4.1.4 on PMIx 4.2.2. */
     @Override
     public boolean announce(String news) {

@@ -9,7 +9,9 @@ import io.jshmem.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -77,6 +79,37 @@ class DistributionTest {
         assertThat(uncached("run", "-n", 2, options, "-cp", Scenes.classes(), Scenes.MAIN, "late", 0)
                         .out())
                 .contains("count = 2000");
+    }
+
+    @Test
+    void everyLinkOfTheDocsLeadsToAFileInTheArchive() throws IOException {
+        List<Path> targets = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(home)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                Pattern.compile("]\\((?!https?:)([^)#\\s]+)[^)\\s]*\\)")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(found ->
+                                targets.add(page.resolveSibling(found.group(1)).normalize()));
+            }
+        }
+
+        assertThat(targets).contains(home.resolve("examples/starter")).allMatch(Files::exists);
+        assertThat(home.resolve("examples/starter/pom.xml"))
+                .hasSameTextualContentAs(Checkout.root().resolve("examples/starter/pom.xml"));
+    }
+
+    @Test
+    void anInstallationThatTheLocaleCannotNameSaysSo() {
+        String script = """
+                place=$(printf 'caf\\303\\251')
+                mv "$0" "$place"
+                LC_ALL=C "$place/bin/jshmem" --version
+                mv "$place" "$0"
+                """;
+
+        assertThat(Command.of("sh", "-c", script, home).in(folder).run().err()).contains("US-ASCII", "LC_ALL=C.UTF-8");
     }
 
     @Test

@@ -33,6 +33,32 @@ class HangTest {
     }
 
     @Test
+    void aStoppedPeIsNamedAndTheJobGoesOnWithIt() throws IOException {
+        try (RunningJob job =
+                new RunningJob(folder, 2, "--mca", "runtime.hang-report", "1s", Everyday.MAIN, "stopped")) {
+            job.awaitOutput("may be stopped");
+            RunningJob.signal("CONT", job.pidOf(1));
+
+            assertThat(job.cleanResult().succeeded().err())
+                    .contains("runtime.hang-report, or does not answer\n", "\n  0   barrierAll()")
+                    .containsOnlyOnce("\n  1   unknown: it does not answer, and may be stopped\n");
+        }
+    }
+
+    @Test
+    void soIsOneThatHoldsUpTheStart() throws IOException {
+        try (RunningJob job =
+                new RunningJob(folder, 2, "--mca", "runtime.hang-report", "1s", Scenes.MAIN, "late", 100_000)) {
+            RunningJob.signal("STOP", job.pidOf(1));
+            job.awaitOutput("may be stopped");
+            RunningJob.signal("TERM", job.launcherPid());
+
+            assertThat(job.cleanResult().err())
+                    .contains("\n  0   the other PEs, to start up or shut down\n  1   unknown: it does not answer");
+        }
+    }
+
+    @Test
     void aPeThatComputesIsNoHangAndATimeoutShowsIt() throws IOException {
         try (RunningJob job = new RunningJob(
                 folder, 2, "--timeout", "5s", "--mca", "runtime_hang_report", "200ms", Scenes.MAIN, "pause")) {

@@ -49,10 +49,19 @@ final class RunningJob implements AutoCloseable {
 
     /** From the line that each scene prints first. */
     long pidOf(int pe) {
-        Pattern line = Pattern.compile("(?m)^PE " + pe + " is process (\\d+)$");
-        await("the start of PE " + pe, () -> line.matcher(read("out")).find());
-        return Long.parseLong(
-                line.matcher(read("out")).results().findFirst().orElseThrow().group(1));
+        return Long.parseLong(awaitGroup("(?m)^PE " + pe + " is process (\\d+)\n"));
+    }
+
+    /** Waits for standard output to match, and returns the pattern's first group. */
+    String awaitGroup(String regex) {
+        Pattern pattern = Pattern.compile(regex);
+        await(regex, () -> pattern.matcher(read("out")).find());
+        return pattern.matcher(read("out")).results().findFirst().orElseThrow().group(1);
+    }
+
+    void type(String text) throws IOException {
+        launcher.getOutputStream().write(text.getBytes(UTF_8));
+        launcher.getOutputStream().flush();
     }
 
     void awaitOutput(String text) {

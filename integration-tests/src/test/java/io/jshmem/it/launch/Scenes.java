@@ -34,9 +34,9 @@ final class Scenes {
         }
     }
 
-    /** Says who this process is, and returns its PE, which a program cannot ask for before it joins. */
+    /** Says who this process is, and returns its PE, before it joins. */
     static int introduce() {
-        int pe = Integer.getInteger("jshmem.internal.rank");
+        int pe = Integer.getInteger("jshmem.pe");
         IO.println("PE " + pe + " is process " + ProcessHandle.current().pid());
         return pe;
     }

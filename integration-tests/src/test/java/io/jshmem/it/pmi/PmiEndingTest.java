@@ -57,12 +57,19 @@ class PmiEndingTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aStatusOf256IsNoSuccess(Starter starter) {
+        assertStatus(starter.play("globalExit 256"), 255);
+    }
+
     @Test
     void aPeThatNeverJoinsEndsTheJob() {
         Command.Result result = Starter.MPIRUN.play("absent", "-Djshmem.runtime.startup-timeout=500ms");
 
         assertStatus(result, 2);
-        assertThat(result.err()).contains("Not all 2 PEs joined the job within 0.5 s", "runtime.startup-timeout");
+        assertThat(result.err())
+                .contains("Not all 2 PEs joined the job within 0.5 s. Missing: PE 1. ", "runtime.startup-timeout");
     }
 
     @Test

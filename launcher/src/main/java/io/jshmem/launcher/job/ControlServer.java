@@ -1,6 +1,6 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.Link;
+import io.jshmem.runtime.local.ControlConnection;
 import io.jshmem.runtime.local.Message;
 import io.jshmem.runtime.local.Ticket;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import java.util.BitSet;
 final class ControlServer implements AutoCloseable {
     /** Called on each connection's own thread. */
     interface Listener {
-        void connected(int rank, Link link);
+        void connected(int rank, ControlConnection connection);
 
         void received(int rank, Message message);
 
@@ -72,8 +72,8 @@ final class ControlServer implements AutoCloseable {
     private void accept() {
         try {
             while (true) {
-                Link link = new Link(server.accept());
-                Thread.ofPlatform().daemon().name("control-reader").start(() -> serve(link));
+                ControlConnection connection = new ControlConnection(server.accept());
+                Thread.ofPlatform().daemon().name("control-reader").start(() -> serve(connection));
             }
         } catch (IOException _) {
             // Closed already, or out of descriptors: then a PE that comes later fails, and does not wait for ever.
@@ -81,14 +81,14 @@ final class ControlServer implements AutoCloseable {
         }
     }
 
-    private void serve(Link link) {
+    private void serve(ControlConnection connection) {
         int rank = -1;
-        try (link) {
-            if (link.receive() instanceof Message.Hello hello && claim(hello.rank())) {
+        try (connection) {
+            if (connection.receive() instanceof Message.Hello hello && claim(hello.rank())) {
                 rank = hello.rank();
-                listener.connected(rank, link);
+                listener.connected(rank, connection);
                 while (true) {
-                    listener.received(rank, link.receive());
+                    listener.received(rank, connection.receive());
                 }
             }
         } catch (IOException _) {

@@ -1,36 +1,37 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.Link;
+import io.jshmem.runtime.local.ControlConnection;
 import io.jshmem.runtime.local.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The launcher's side of the control protocol: it runs the fences, and sees when a PE has failed or all hang. */
+/** The launcher's side of the control protocol: it runs the fences, and sees when a PE has failed. */
 final class Coordinator implements ControlServer.Listener {
     private static final int TIMED_OUT = 124;
 
-    private final List<Pe> pes;
+    private final List<PeStatus> pes;
     private final EventLoop loop;
-    private final Ending ending;
-    private final Console console;
+    private final JobEnding ending;
+    private final HangWatch hangs;
     private final List<Message> published = new ArrayList<>();
     private int mostJoins;
-    private @Nullable RollCall rollCall;
+    private boolean fenceOpen;
+    private @Nullable WaitSurvey atTimeout;
 
-    Coordinator(List<Pe> pes, EventLoop loop, Ending ending, Console console) {
+    Coordinator(List<PeStatus> pes, EventLoop loop, JobEnding ending, Console console) {
         this.pes = pes;
         this.loop = loop;
         this.ending = ending;
-        this.console = console;
+        this.hangs = new HangWatch(pes, loop, ending, console);
     }
 
     @Override
-    public void connected(int rank, Link link) {
+    public void connected(int rank, ControlConnection connection) {
         loop.post(() -> {
-            pes.get(rank).link = link;
-            link.send(new Message.Hello(rank));
+            pes.get(rank).connection = connection;
+            connection.send(new Message.Hello(rank));
         });
     }
 
@@ -42,7 +43,7 @@ final class Coordinator implements ControlServer.Listener {
     @Override
     public void disconnected(int rank) {
         loop.post(() -> {
-            pes.get(rank).link = null;
+            pes.get(rank).connection = null;
             judge(pes.get(rank));
         });
     }
@@ -57,15 +58,16 @@ final class Coordinator implements ControlServer.Listener {
 
     void timeOutAfter(Duration timeout) {
         loop.after(timeout, () -> {
-            rollCall = new RollCall(
+            atTimeout = new WaitSurvey(
                     pes,
-                    call -> ending.abort(
-                            TIMED_OUT, "the job ran into its --timeout of " + Words.duration(timeout) + call.table()));
-            rollCall.start(loop);
+                    survey -> ending.abort(
+                            TIMED_OUT,
+                            "the job ran into its --timeout of " + Words.duration(timeout) + survey.table()));
+            atTimeout.start(loop);
         });
     }
 
-    private void handle(Pe pe, Message message) {
+    private void handle(PeStatus pe, Message message) {
         switch (message) {
             case Message.Join join -> join(pe, join);
             case Message.Publish publish -> published.add(publish);
@@ -74,10 +76,11 @@ final class Coordinator implements ControlServer.Listener {
             case Message.Leave _ -> ending.failed(pe, "left the job without shutting down", 1);
             case Message.Exit exit -> ending.globalExit(pe, exit.status());
             case Message.Threw threw -> ending.threw(pe, threw);
-            case Message.Stalled stalled -> stalled(pe, stalled.stalled());
+            case Message.Stalled stalled -> hangs.stalled(pe, stalled.stalled());
             case Message.Waiting waiting -> {
-                if (rollCall != null) {
-                    rollCall.answer(pe, waiting.what());
+                hangs.answer(pe, waiting.what());
+                if (atTimeout != null) {
+                    atTimeout.answer(pe, waiting.what());
                 }
             }
             case Message.Hello _, Message.PeerFailed _, Message.Query _ ->
@@ -85,10 +88,11 @@ final class Coordinator implements ControlServer.Listener {
         }
     }
 
-    private void join(Pe pe, Message.Join join) {
+    private void join(PeStatus pe, Message.Join join) {
         pe.joins++;
         pe.inJob = true;
         ending.setGracePeriod(join.gracePeriod());
+        hangs.setPatience(join.hangReport());
         if (pe.joins > mostJoins) {
             mostJoins = pe.joins;
             int round = pe.joins;
@@ -111,42 +115,28 @@ final class Coordinator implements ControlServer.Listener {
         }
     }
 
-    private void fence(Pe arrived) {
+    private void fence(PeStatus arrived) {
         arrived.inFence = true;
-        for (Pe pe : pes) {
+        if (!fenceOpen) {
+            fenceOpen = true;
+            hangs.fenceBegan();
+        }
+        for (PeStatus pe : pes) {
             if (!pe.inFence) {
                 return;
             }
         }
         published.add(new Message.Fence());
-        for (Pe pe : pes) {
+        for (PeStatus pe : pes) {
             pe.inFence = false;
             published.forEach(pe::send);
         }
         published.clear();
+        fenceOpen = false;
+        hangs.fenceEnded();
     }
 
-    private void stalled(Pe pe, boolean stalled) {
-        boolean news = stalled && !pe.stalled;
-        pe.stalled = stalled;
-        // A PE in a fence waits for the others too, though its watchdog cannot see that.
-        if (news && rollCall == null && pes.stream().allMatch(each -> each.stalled || each.inFence)) {
-            rollCall = new RollCall(pes, this::reportHang);
-            rollCall.start(loop);
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality") // The time-out may have put its own roll call in this one's place.
-    private void reportHang(RollCall call) {
-        if (rollCall == call) {
-            rollCall = null;
-            if (call.allWait() && !ending.begun()) {
-                console.say("every PE has waited for longer than runtime.hang-report" + call.table());
-            }
-        }
-    }
-
-    private void judge(Pe pe) {
+    private void judge(PeStatus pe) {
         Integer status = pe.exitStatus;
         if (status == null || !pe.ended()) {
             return;

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job to run.
@@ -15,6 +16,7 @@ import java.util.function.Function;
  * @param variables what to add to the PEs' environment
  * @param scratch where to make the private directory of the control socket
  * @param tagOutput whether each line of output starts with its PE
+ * @param outputFolder where each PE's output is written as well
  * @param gracePeriod how long PEs may go on after a failure, until they join and name their own
  * @param timeout when to end the job; zero for never
  */
@@ -24,5 +26,6 @@ public record JobSpec(
         Map<String, String> variables,
         Path scratch,
         boolean tagOutput,
+        @Nullable Path outputFolder,
         Duration gracePeriod,
         Duration timeout) {}

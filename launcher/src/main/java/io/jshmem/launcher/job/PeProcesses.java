@@ -1,7 +1,9 @@
 package io.jshmem.launcher.job;
 
+import io.jshmem.os.Processes;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,6 +27,8 @@ final class PeProcesses {
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(spec.variables());
         builder.redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+        OutputStream outCopy = OutputCopy.open(spec.outputFolder(), "pe-" + rank + ".out", console);
+        OutputStream errCopy = OutputCopy.open(spec.outputFolder(), "pe-" + rank + ".err", console);
         Process process;
         try {
             process = builder.start();
@@ -33,14 +37,23 @@ final class PeProcesses {
         }
         processes.add(process);
         String tag = spec.tagOutput() ? "[" + rank + "] " : "";
-        forwarders.add(LineForwarder.start(process.getInputStream(), tag, console.out));
-        forwarders.add(LineForwarder.start(process.getErrorStream(), tag, console.err));
+        forwarders.add(LineForwarder.start(process.getInputStream(), tag, console.out, outCopy));
+        forwarders.add(LineForwarder.start(process.getErrorStream(), tag, console.err, errCopy));
         return process;
     }
 
     /** SIGTERM, so that shutdown hooks run. It goes by handles, as {@link Process#destroy} drops unread output. */
     void terminate() {
         survivors().forEach(ProcessHandle::destroy);
+    }
+
+    /** SIGUSR1, for the PEs alone: it would kill what they have started. */
+    void warn() {
+        for (Process process : processes) {
+            if (process.isAlive()) {
+                Processes.warn(process.pid());
+            }
+        }
     }
 
     void kill() {

@@ -10,8 +10,8 @@ import java.util.StringJoiner;
 final class Words {
     private static final int SIGNALLED = 128;
     private static final Map<Integer, String> SIGNALS = Map.of(
-            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15,
-            "SIGTERM");
+            1, "SIGHUP", 2, "SIGINT", 4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 10, "SIGUSR1", 11,
+            "SIGSEGV", 15, "SIGTERM");
 
     private Words() {}
 

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class LineForwarderTest {
     private final ByteArrayOutputStream written = new ByteArrayOutputStream();
-    private final Console console = new Console(written, written, e -> {
+    private final Console console = new Console(written, written, true, e -> {
         throw new AssertionError(e);
     });
 
@@ -26,7 +27,7 @@ class LineForwarderTest {
     void linesOfManyPesStayWholeAndInOrderHoweverTheyAreCut() throws InterruptedException {
         List<LineForwarder> forwarders = new ArrayList<>();
         for (int pe = 0; pe < 4; pe++) {
-            forwarders.add(LineForwarder.start(inPieces(lines(""), pe), "[" + pe + "] ", console.out));
+            forwarders.add(start(inPieces(lines(""), pe), "[" + pe + "] "));
         }
         for (LineForwarder forwarder : forwarders) {
             forwarder.drain(System.nanoTime());
@@ -45,7 +46,7 @@ class LineForwarderTest {
         new Random(1).nextBytes(noise);
         String text = new String(noise, ISO_8859_1) + "x".repeat(LineForwarder.LONGEST_LINE + 100_000);
 
-        LineForwarder.start(inPieces(text, 0), "", console.out).drain(System.nanoTime());
+        start(inPieces(text, 0), "").drain(System.nanoTime());
 
         assertThat(output().equals(text)).isTrue();
     }
@@ -56,11 +57,67 @@ class LineForwarderTest {
             PipedInputStream pipe = new PipedInputStream(stray);
             stray.write("last words".getBytes(ISO_8859_1));
 
-            LineForwarder.start(pipe, "", console.out).drain(System.nanoTime());
-            LineForwarder.start(inPieces("next\n", 0), "", console.out).drain(System.nanoTime());
+            start(pipe, "").drain(System.nanoTime());
+            start(inPieces("next\n", 0), "").drain(System.nanoTime());
 
             assertThat(output()).isEqualTo("last words\nnext\n");
         }
+    }
+
+    @Test
+    void aPromptShowsAndAnotherPesLineWaitsAndThenBreaksIt() throws IOException, InterruptedException {
+        PipedOutputStream asker = new PipedOutputStream();
+        LineForwarder first = start(new PipedInputStream(asker), "[0] ");
+        long asked = System.nanoTime();
+        asker.write("How many? ".getBytes(ISO_8859_1));
+        asker.flush();
+        awaitOutput("[0] How many? ");
+
+        start(inPieces("news\n", 0), "[1] ").drain(System.nanoTime());
+        assertThat(System.nanoTime() - asked).isGreaterThan(Console.RIGHT_OF_WAY.toNanos());
+        asker.write("got 5\n".getBytes(ISO_8859_1));
+        asker.close();
+        first.drain(System.nanoTime());
+
+        assertThat(output()).isEqualTo("[0] How many? \n[1] news\n[0] got 5\n");
+    }
+
+    @Test
+    void aLineThatAFullBufferCutIsNoPrompt() throws IOException, InterruptedException {
+        PipedOutputStream buffered = new PipedOutputStream();
+        PipedInputStream pipe = new PipedInputStream(buffered, 8192);
+        String whole = "x".repeat(8188) + "\n";
+        buffered.write((whole + "cut").getBytes(ISO_8859_1));
+        LineForwarder first = start(pipe, "");
+        awaitOutput(whole);
+        Thread.sleep(200);
+
+        start(inPieces("other\n", 0), "").drain(System.nanoTime());
+        buffered.write(" short\n".getBytes(ISO_8859_1));
+        buffered.close();
+        first.drain(System.nanoTime());
+
+        assertThat(output()).isEqualTo(whole + "other\ncut short\n");
+    }
+
+    @Test
+    void theLaunchersMessageStartsOnANewLineOfAFileThatBothStreamsShare() throws InterruptedException {
+        start(inPieces("50%", 0), "").drain(System.nanoTime());
+        console.say("the end");
+        console.finish();
+
+        assertThat(output()).isEqualTo("50%\njshmem: the end\n");
+    }
+
+    private LineForwarder start(InputStream source, String tag) {
+        return LineForwarder.start(source, tag, console.out, OutputStream.nullOutputStream());
+    }
+
+    private void awaitOutput(String text) throws InterruptedException {
+        for (int i = 0; i < 6000 && !output().equals(text); i++) {
+            Thread.sleep(5);
+        }
+        assertThat(output()).isEqualTo(text);
     }
 
     private String output() {

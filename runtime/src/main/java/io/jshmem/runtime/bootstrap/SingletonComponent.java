@@ -1,5 +1,6 @@
 package io.jshmem.runtime.bootstrap;
 
+import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.spi.Component;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
@@ -31,7 +32,7 @@ public final class SingletonComponent implements BootstrapComponent {
     @Override
     public Probe probe(Settings settings) {
         boolean askedFor = settings.getString("bootstrap.select").equals(name());
-        return probe(askedFor ? Map.of() : System.getenv());
+        return probe(askedFor ? Map.of() : LauncherEnvironment.variables());
     }
 
     static Probe probe(Map<String, String> environment) {

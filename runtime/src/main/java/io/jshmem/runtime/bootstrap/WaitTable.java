@@ -9,13 +9,15 @@ import java.util.StringJoiner;
 
 /** The table of a hang report, with one row for all PEs that wait alike. */
 public final class WaitTable {
+    static final String COMPUTES = "nothing: it is outside the library";
+
     private WaitTable() {}
 
     /** {@code byPe} holds what each PE waits for, or nothing for one that computes. */
     public static String render(List<Optional<String>> byPe) {
         Map<String, BitSet> groups = new LinkedHashMap<>();
         for (int pe = 0; pe < byPe.size(); pe++) {
-            String what = byPe.get(pe).orElse("nothing: it is outside the library");
+            String what = byPe.get(pe).orElse(COMPUTES);
             groups.computeIfAbsent(what, _ -> new BitSet()).set(pe);
         }
         int width =

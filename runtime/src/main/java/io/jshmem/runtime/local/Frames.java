@@ -77,6 +77,7 @@ final class Frames {
             out.writeByte(JOIN);
             out.writeLong(TimeUnit.NANOSECONDS.convert(join.startupTimeout()));
             out.writeLong(TimeUnit.NANOSECONDS.convert(join.gracePeriod()));
+            out.writeLong(TimeUnit.NANOSECONDS.convert(join.hangReport()));
         } else if (message instanceof Message.Publish publish) {
             out.writeByte(PUBLISH);
             out.writeInt(publish.pe());
@@ -121,7 +122,9 @@ final class Frames {
                 }
                 yield new Message.Hello(in.getInt());
             }
-            case JOIN -> new Message.Join(Duration.ofNanos(in.getLong()), Duration.ofNanos(in.getLong()));
+            case JOIN ->
+                new Message.Join(
+                        Duration.ofNanos(in.getLong()), Duration.ofNanos(in.getLong()), Duration.ofNanos(in.getLong()));
             case PUBLISH -> new Message.Publish(in.getInt(), text(in), bytes(in));
             case FENCE -> new Message.Fence();
             case FINISH -> new Message.Finish();

@@ -14,7 +14,7 @@ final class LauncherLine {
     private static @Nullable LauncherLine instance;
 
     private final Ticket ticket;
-    private final Link link;
+    private final ControlConnection connection;
     private @Nullable LocalBootstrap member;
     private Message.@Nullable PeerFailed failure;
     private boolean reported;
@@ -23,20 +23,21 @@ final class LauncherLine {
     @SuppressWarnings("UnusedVariable")
     private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-    private LauncherLine(Ticket ticket, Link link) {
+    private LauncherLine(Ticket ticket, ControlConnection connection) {
         this.ticket = ticket;
-        this.link = link;
+        this.connection = connection;
     }
 
     /** Connects on first use. */
     static synchronized LauncherLine open(Ticket ticket) {
         if (instance == null) {
             try {
-                Link link = new Link(SocketChannel.open(UnixDomainSocketAddress.of(ticket.socket())));
-                link.send(new Message.Hello(ticket.rank()));
+                ControlConnection connection =
+                        new ControlConnection(SocketChannel.open(UnixDomainSocketAddress.of(ticket.socket())));
+                connection.send(new Message.Hello(ticket.rank()));
                 // Once the launcher knows the connection, it reads it to the end before it judges this process.
-                link.receive();
-                instance = new LauncherLine(ticket, link);
+                connection.receive();
+                instance = new LauncherLine(ticket, connection);
             } catch (IOException e) {
                 throw new SetupException(
                         "PE " + ticket.rank() + " cannot reach its launcher at " + ticket.socket() + ": " + e, e);
@@ -46,8 +47,8 @@ final class LauncherLine {
         return instance;
     }
 
-    Link link() {
-        return link;
+    ControlConnection connection() {
+        return connection;
     }
 
     synchronized void enter(LocalBootstrap bootstrap) {
@@ -74,13 +75,13 @@ final class LauncherLine {
             reported = true;
             reserve = null;
         }
-        link.sendNow(Exceptions.describe(thrown));
+        connection.sendNow(Exceptions.describe(thrown));
     }
 
     private void listen() {
         try {
             while (true) {
-                dispatch(link.receive());
+                dispatch(connection.receive());
             }
         } catch (IOException _) {
             // The launcher was killed, perhaps before it could tidy up.
@@ -98,7 +99,7 @@ final class LauncherLine {
             }
         }
         if (message instanceof Message.Query) {
-            link.send(new Message.Waiting(current == null ? Optional.empty() : current.waitingFor()));
+            connection.send(new Message.Waiting(current == null ? Optional.empty() : current.waitingFor()));
         } else if (message instanceof Message.Exit exit) {
             if (current != null) {
                 current.exitRequested(exit.status());

@@ -27,9 +27,11 @@ final class LocalBootstrap implements Bootstrap {
     @Inject
     LocalBootstrap(Settings settings) {
         Message join = new Message.Join(
-                settings.getDuration("runtime.startup-timeout"), settings.getDuration("runtime.grace-period"));
+                settings.getDuration("runtime.startup-timeout"),
+                settings.getDuration("runtime.grace-period"),
+                settings.getDuration("runtime.hang-report"));
         line.enter(this);
-        line.link().send(join);
+        line.connection().send(join);
     }
 
     @Override
@@ -52,13 +54,13 @@ final class LocalBootstrap implements Bootstrap {
         Message.Publish publish = new Message.Publish(rank(), key, value.clone());
         // A PE sees its own values without a fence.
         receive(publish);
-        line.link().send(publish);
+        line.connection().send(publish);
     }
 
     @Override
     public void fence() {
         fenceComplete = false;
-        line.link().send(new Message.Fence());
+        line.connection().send(new Message.Fence());
         while (true) {
             // Read first: a fence that was complete before the failure still counts.
             Message.PeerFailed failed = failure;
@@ -83,7 +85,7 @@ final class LocalBootstrap implements Bootstrap {
 
     @Override
     public void abort(int status) {
-        line.link().sendNow(new Message.Exit(status));
+        line.connection().sendNow(new Message.Exit(status));
     }
 
     @Override
@@ -94,7 +96,7 @@ final class LocalBootstrap implements Bootstrap {
     @Override
     public void finish() {
         finished = true;
-        line.link().sendNow(new Message.Finish());
+        line.connection().sendNow(new Message.Finish());
     }
 
     @Override
@@ -108,7 +110,7 @@ final class LocalBootstrap implements Bootstrap {
 
     @Override
     public void stalled(Optional<String> waitingFor) {
-        line.link().send(new Message.Stalled(waitingFor.isPresent()));
+        line.connection().send(new Message.Stalled(waitingFor.isPresent()));
     }
 
     @Override
@@ -119,7 +121,7 @@ final class LocalBootstrap implements Bootstrap {
         closed = true;
         line.leave();
         if (!finished) {
-            line.link().sendNow(new Message.Leave());
+            line.connection().sendNow(new Message.Leave());
         }
     }
 

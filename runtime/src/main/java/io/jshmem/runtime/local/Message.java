@@ -12,7 +12,7 @@ public sealed interface Message {
     record Hello(int rank) implements Message {}
 
     /** From a PE: it starts up, with these settings. */
-    record Join(Duration startupTimeout, Duration gracePeriod) implements Message {}
+    record Join(Duration startupTimeout, Duration gracePeriod, Duration hangReport) implements Message {}
 
     /** From a PE; the launcher hands it to all PEs when the next fence is complete. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.

@@ -1,6 +1,8 @@
 package io.jshmem.runtime.local;
 
+import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.os.Processes;
+import io.jshmem.runtime.bootstrap.ProcessTimeout;
 import io.jshmem.runtime.local.Message.Blame;
 import io.jshmem.spi.SetupException;
 import java.util.Arrays;
@@ -16,6 +18,10 @@ public final class PeMain {
     /** Takes the program's main class, then its arguments. */
     public static void main(String[] args) {
         LauncherLine line = Ticket.ofThisProcess().map(PeMain::connect).orElse(null);
+        if (line == null) {
+            LauncherEnvironment.takePlace();
+            ProcessTimeout.start();
+        }
         try {
             MainMethod.call(args[0], Arrays.copyOfRange(args, 1, args.length));
         } catch (Throwable thrown) {

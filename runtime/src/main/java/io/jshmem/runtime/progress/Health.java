@@ -3,6 +3,7 @@ package io.jshmem.runtime.progress;
 import io.jshmem.JobExitException;
 import io.jshmem.PeerFailedException;
 import io.jshmem.ShmemException;
+import io.jshmem.os.Processes;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -55,7 +56,7 @@ public final class Health implements JobListener {
     public void exitRequested(int status) {
         if (!sharesProcess) {
             flushOutput();
-            Runtime.getRuntime().halt(status);
+            Runtime.getRuntime().halt(Processes.exitStatus(status));
         }
         report(() -> new JobExitException(status));
     }

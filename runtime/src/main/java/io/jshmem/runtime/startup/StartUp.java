@@ -8,6 +8,7 @@ import io.jshmem.memheap.Routes;
 import io.jshmem.memheap.Segment;
 import io.jshmem.memheap.SegmentTable;
 import io.jshmem.memheap.SymmetricHeap;
+import io.jshmem.runtime.bootstrap.ProcessTimeout;
 import io.jshmem.runtime.link.FrameQueues;
 import io.jshmem.runtime.link.Links;
 import io.jshmem.runtime.link.ShelfLayout;
@@ -106,6 +107,7 @@ public final class StartUp {
         Sleepers sleepers = new Sleepers(bootstrap.rank(), settings.hangReportNanos(), bootstrap::stalled);
         Health health = new Health(bootstrap.rank(), bootstrap.sharesProcess(), sleepers);
         bootstrap.listen(health);
+        ProcessTimeout.watch(bootstrap.rank(), health, mca.settings().getDuration("runtime.grace-period"));
         Profile profile = settings.profileFile().isEmpty() ? null : new Profile(settings.profileFile(), bootstrap);
         ProgressLoop waits = new ProgressLoop(health, sleepers, profile);
         StartUpVoting voting = new StartUpVoting(bootstrap);

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class FramesTest {
     private static final List<Message> SAMPLES = List.of(
             new Message.Hello(1023),
-            new Message.Join(Duration.ofMinutes(2), Duration.ofMillis(500)),
+            new Message.Join(Duration.ofMinutes(2), Duration.ofMillis(500), Duration.ofMinutes(1)),
             new Message.Publish(3, "spml.sm", new byte[] {0, -1, 7}),
             new Message.Fence(),
             new Message.Finish(),

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The PEs' failures in the order heard, and which of them is the cause of the others. */
-final class Failures {
+final class FailureLog {
     private static final int MOST_OTHER_KINDS = 5;
 
     private final Map<Integer, Failure> byPe = new LinkedHashMap<>();

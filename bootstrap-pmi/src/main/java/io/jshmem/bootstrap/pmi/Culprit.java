@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Whose fault an exception is. The API's exceptions go by name, since components do not see the runtime. */
-enum Blame {
+enum Culprit {
     /** This PE's alone, as far as it knows. */
     PROGRAM(Set.of()),
     /** A bad setting, which most often all PEs meet together. */
@@ -21,11 +21,11 @@ enum Blame {
     @SuppressWarnings("ImmutableEnumChecker") // from Set.of
     private final Set<String> classes;
 
-    Blame(Set<String> classes) {
+    Culprit(Set<String> classes) {
         this.classes = classes;
     }
 
-    static Blame of(Throwable thrown) {
+    static Culprit of(Throwable thrown) {
         if (chain(thrown).anyMatch(PEER::covers)) {
             return PEER;
         }

@@ -7,8 +7,8 @@ import io.jshmem.runtime.local.Message.Threw;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class FailuresTest {
-    private final Failures failures = new Failures();
+class FailureLogTest {
+    private final FailureLog failures = new FailureLog();
 
     @Test
     void aComplaintThatOvertakesItsCauseIsNotTheCause() {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
-class ProgramTest {
+class UserProgramTest {
     private static final String CACHE = "jshmem.internal.cache";
 
     @TempDir
@@ -39,7 +39,7 @@ class ProgramTest {
         Path helper = write("Helper.java", "class Helper { static final int N = 1; }");
         write("Unrelated.java", "does not compile");
 
-        Program first = resolve(main);
+        UserProgram first = resolve(main);
         assertThat(first.mainClass()).isEqualTo("App");
         assertThat(resolve(main)).isEqualTo(first);
 
@@ -55,9 +55,9 @@ class ProgramTest {
     void aChangedClassOnTheClassPathCompilesItAgain() throws IOException {
         Path classes = Files.createDirectory(folder.resolve("classes"));
         Path main = write("App.java", "void main() { IO.println(Limits.N); }");
-        Program[] programs = new Program[2];
+        UserProgram[] programs = new UserProgram[2];
         for (int n = 0; n < 2; n++) {
-            Program limits = resolve(write("lib/Limits.java", "class Limits { static final int N = " + n + "; }"));
+            UserProgram limits = resolve(write("lib/Limits.java", "class Limits { static final int N = " + n + "; }"));
             Files.write(
                     classes.resolve("Limits.class"),
                     Files.readAllBytes(limits.classPath().getFirst().resolve("Limits.class")));
@@ -126,7 +126,7 @@ class ProgramTest {
         return Files.writeString(file, text);
     }
 
-    private static Program resolve(Path file, String... options) throws IOException {
-        return Program.resolve(file.toString(), CommandLine.populateCommand(new JobOptions(), options));
+    private static UserProgram resolve(Path file, String... options) throws IOException {
+        return UserProgram.resolve(file.toString(), CommandLine.populateCommand(new JobOptions(), options));
     }
 }

@@ -10,8 +10,8 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
 /** What PROGRAM on the command line stands for: a main class, and where it is unless {@code -cp} says so. */
-record Program(String mainClass, List<Path> classPath) {
-    static Program resolve(String word, JobOptions options) throws IOException {
+record UserProgram(String mainClass, List<Path> classPath) {
+    static UserProgram resolve(String word, JobOptions options) throws IOException {
         if (word.endsWith(".java")) {
             return new SourceProgram(file(word), options).compiled();
         }
@@ -22,7 +22,7 @@ record Program(String mainClass, List<Path> classPath) {
             throw new SetupException(
                     "PROGRAM is a .java file, a .jar file or a class name with -cp, and '" + word + "' is none");
         }
-        return new Program(word, options.classPaths().isEmpty() ? defaultClassPath() : List.of());
+        return new UserProgram(word, options.classPaths.isEmpty() ? defaultClassPath() : List.of());
     }
 
     /** That of the {@code java} command. */
@@ -31,15 +31,15 @@ record Program(String mainClass, List<Path> classPath) {
     }
 
     private static Path file(String word) {
-        Path file = Path.of(word);
+        Path file = LocaleCheck.absolute(word);
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new SetupException(
                     "cannot read " + word + (Files.exists(file) ? ": not a readable file" : ": no such file"));
         }
-        return file.toAbsolutePath();
+        return file;
     }
 
-    private static Program ofJar(Path jar) {
+    private static UserProgram ofJar(Path jar) {
         Manifest manifest;
         try (JarFile file = new JarFile(jar.toFile())) {
             manifest = file.getManifest();
@@ -50,6 +50,6 @@ record Program(String mainClass, List<Path> classPath) {
         if (main == null) {
             throw new SetupException(jar + " names no Main-Class. Name the class yourself: -cp " + jar + " CLASS");
         }
-        return new Program(main.strip(), List.of(jar));
+        return new UserProgram(main.strip(), List.of(jar));
     }
 }

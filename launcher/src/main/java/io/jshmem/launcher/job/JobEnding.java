@@ -1,5 +1,6 @@
 package io.jshmem.launcher.job;
 
+import io.jshmem.os.Processes;
 import io.jshmem.runtime.local.Message;
 import io.jshmem.runtime.local.Message.Blame;
 import java.time.Duration;
@@ -7,30 +8,32 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a job before its time. The first reason decides the status, and is the only one told. */
-final class Ending {
+final class JobEnding {
     /** From SIGTERM to SIGKILL after a failure: with the default grace period, the job is gone within a second. */
     private static final Duration HOOKS_AFTER_FAILURE = Duration.ofMillis(250);
 
+    /** Or the grace period, if that is longer. */
     private static final Duration HOOKS_OTHERWISE = Duration.ofSeconds(1);
 
     /** The cause is told last, where it is seen, unless a long grace period would keep the user guessing. */
     private static final Duration LONGEST_SUSPENSE = Duration.ofSeconds(2);
 
-    private final List<Pe> pes;
+    private final List<PeStatus> pes;
     private final PeProcesses processes;
     private final EventLoop loop;
     private final Console console;
-    private final Failures failures = new Failures();
-    private Duration gracePeriod = Duration.ZERO;
+    private final FailureLog failures = new FailureLog();
+    private volatile Duration gracePeriod = Duration.ZERO;
     private @Nullable Verdict verdict;
     private boolean peersTold;
     private boolean userTold;
     private boolean stopping;
+    private boolean signalled;
 
     /** An end that is no PE's failure. An empty message is not printed. */
     private record Verdict(int status, String message) {}
 
-    Ending(List<Pe> pes, PeProcesses processes, EventLoop loop, Console console) {
+    JobEnding(List<PeStatus> pes, PeProcesses processes, EventLoop loop, Console console) {
         this.pes = pes;
         this.processes = processes;
         this.loop = loop;
@@ -45,30 +48,38 @@ final class Ending {
         return verdict != null || !failures.isEmpty();
     }
 
-    void threw(Pe pe, Message.Threw threw) {
+    void threw(PeStatus pe, Message.Threw threw) {
         record(() -> failures.threw(pe.rank, threw));
     }
 
     /** The reason completes "PE 3 failed: ...". */
-    void failed(Pe pe, String reason, int status) {
+    void failed(PeStatus pe, String reason, int status) {
         record(() -> failures.add(pe.rank, reason, status));
     }
 
-    void globalExit(Pe caller, int status) {
-        decide(status, status == 0 ? "" : "PE " + caller.rank + " called globalExit(" + status + ")");
+    void globalExit(PeStatus caller, int status) {
+        decide(
+                Processes.exitStatus(status),
+                status == 0 ? "" : "PE " + caller.rank + " called globalExit(" + status + ")");
         pes.stream().filter(pe -> pe.rank != caller.rank).forEach(pe -> pe.send(new Message.Exit(status)));
         loop.after(HOOKS_OTHERWISE.plus(gracePeriod), () -> stop(HOOKS_AFTER_FAILURE));
+    }
+
+    /** From SIGTERM to SIGKILL, when no PE has failed. For any thread. */
+    Duration timeForHooks() {
+        return gracePeriod.compareTo(HOOKS_OTHERWISE) > 0 ? gracePeriod : HOOKS_OTHERWISE;
     }
 
     /** Ends the PEs now. */
     void abort(int status, String message) {
         decide(status, message);
-        stop(HOOKS_OTHERWISE);
+        stop(timeForHooks());
     }
 
     /** A terminal sends its signal to the PEs too, and their deaths are then no news. */
     void launcherSignalled() {
         userTold |= !failures.isEmpty() && failures.cause().status() > 128;
+        signalled = true;
         abort(1, "");
     }
 
@@ -92,11 +103,16 @@ final class Ending {
             return;
         }
         if (failures.isEmpty()) {
-            loop.after(gracePeriod, () -> stop(HOOKS_AFTER_FAILURE));
+            loop.after(gracePeriod, () -> {
+                // The failure may have been the signal itself, which then decides how long the hooks have.
+                if (!signalled) {
+                    stop(HOOKS_AFTER_FAILURE);
+                }
+            });
             loop.after(LONGEST_SUSPENSE, this::tellUser);
         }
         addFailure.run();
-        Failures.Failure cause = failures.cause();
+        FailureLog.Failure cause = failures.cause();
         if (!peersTold && cause.blame() != Blame.PEER) {
             peersTold = true;
             Message news = new Message.PeerFailed(cause.pe(), cause.reason());

@@ -1,16 +1,21 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.Link;
+import io.jshmem.runtime.local.ControlConnection;
 import io.jshmem.runtime.local.Message;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What the launcher knows of one PE. Only the event loop touches it. */
-final class Pe {
+final class PeStatus {
     final int rank;
 
     /** Null before the process has connected, and after its connection has been read to the end. */
     @Nullable
-    Link link;
+    ControlConnection connection;
+
+    /** Null if it was never started. */
+    @Nullable
+    ProcessHandle process;
 
     /** How often it has called {@code init}. */
     int joins;
@@ -25,18 +30,25 @@ final class Pe {
     @Nullable
     Integer exitStatus;
 
-    Pe(int rank) {
+    PeStatus(int rank) {
         this.rank = rank;
     }
 
     /** Whether the process is gone and all that it said has been heard. */
     boolean ended() {
-        return exitStatus != null && link == null;
+        return exitStatus != null && connection == null;
+    }
+
+    /** The processor time that it has used; zero if that is unknown. */
+    Duration cpuTime() {
+        return process == null
+                ? Duration.ZERO
+                : process.info().totalCpuDuration().orElse(Duration.ZERO);
     }
 
     void send(Message message) {
-        if (link != null) {
-            link.send(message);
+        if (connection != null) {
+            connection.send(message);
         }
     }
 }

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * One end of a control connection. A thread of its own writes, for two reasons: a channel closes when an interrupted
  * thread uses it, and a stopped PE must not hold up the launcher.
  */
-public final class Link implements AutoCloseable {
+public final class ControlConnection implements AutoCloseable {
     private final SocketChannel channel;
     private final DataInputStream in;
     private final ReentrantLock lock = new ReentrantLock();
@@ -25,7 +25,7 @@ public final class Link implements AutoCloseable {
     private boolean closed;
 
     /** Takes over a connected, blocking channel. */
-    public Link(SocketChannel channel) {
+    public ControlConnection(SocketChannel channel) {
         this.channel = channel;
         this.in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel)));
         Thread.ofPlatform().daemon().name("jshmem-control-writer").start(this::writeUntilClosed);

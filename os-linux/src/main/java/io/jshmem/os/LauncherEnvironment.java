@@ -1,0 +1,104 @@
+package io.jshmem.os;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The variables by which mpirun, mpiexec or srun gives this process its place in a job.
+ *
+ * <p>A program that a PE starts inherits them, and must not take the PE's place. A wrapper script passes them on in the
+ * same way, and then they do count. So a PE marks itself with a thread of a known name, and a process looks for that
+ * mark among its ancestors. A variable would not do as the mark, since Java hands its children a copy of the
+ * environment from before it could be set.
+ */
+public final class LauncherEnvironment {
+    private static final String MARK = "jshmem-is-pe";
+    private static final List<String> PLACE =
+            List.of("PMIX_NAMESPACE", "PMIX_RANK", "PMI_FD", "PMI_RANK", "PMI_SIZE", "SLURM_STEP_ID", "SLURM_PROCID");
+
+    /** It hands out places that may read the same as those of a job in which it runs. */
+    private static final String MPIEXEC_DAEMON = "hydra_pmi_proxy";
+
+    private static final int MOST_ANCESTORS = 64;
+    private static final Map<String, String> VARIABLES = startedByPe() ? Map.of() : System.getenv();
+
+    private static boolean marked;
+
+    private LauncherEnvironment() {}
+
+    /** This process's environment; or an empty one, if the place that it names belongs to an ancestor. */
+    public static Map<String, String> variables() {
+        return VARIABLES;
+    }
+
+    /** Shows the processes that this one starts that its place is taken. */
+    public static synchronized void takePlace() {
+        if (!marked) {
+            marked = true;
+            Thread.ofPlatform().daemon().name(MARK).start(() -> {
+                while (true) {
+                    LockSupport.park();
+                    var _ = Thread.interrupted();
+                }
+            });
+        }
+    }
+
+    private static boolean startedByPe() {
+        List<String> place = new ArrayList<>();
+        for (String name : PLACE) {
+            if (System.getenv(name) != null) {
+                place.add(name.concat("=").concat(System.getenv(name)));
+            }
+        }
+        if (place.isEmpty()) {
+            return false;
+        }
+        try {
+            Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+            for (int i = 0; i < MOST_ANCESTORS && ancestor.isPresent(); i++) {
+                Path process = Path.of("/proc", Long.toString(ancestor.get().pid()));
+                if (!List.of(read(process.resolve("environ")).split("\0", -1)).containsAll(place)
+                        || read(process.resolve("comm")).strip().equals(MPIEXEC_DAEMON)) {
+                    return false;
+                }
+                if (isMarked(process)) {
+                    return true;
+                }
+                ancestor = ancestor.get().parent();
+            }
+        } catch (IOException | DirectoryIteratorException _) {
+            // Another user's process, such as the launcher's daemon.
+        }
+        return false;
+    }
+
+    private static boolean isMarked(Path process) throws IOException {
+        try (DirectoryStream<Path> threads = Files.newDirectoryStream(process.resolve("task"))) {
+            for (Path thread : threads) {
+                try {
+                    if (read(thread.resolve("comm")).strip().equals(MARK)) {
+                        return true;
+                    }
+                } catch (IOException _) {
+                    // That thread has just ended.
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String read(Path file) throws IOException {
+        return Files.readString(file, ISO_8859_1);
+    }
+}
