@@ -57,7 +57,17 @@ final class JobOptions {
 
     /** Whether the command line may hold a setting. */
     boolean setsAnything() {
-        return !mcaWords.isEmpty() || config != null || !jvmOptions.isEmpty() || !exports.isEmpty();
+        for (String option : jvmOptions) {
+            if (option.startsWith("-Djshmem.") || option.startsWith("-Dconfig.")) {
+                return true;
+            }
+        }
+        for (String name : variables().keySet()) {
+            if (name.startsWith("JSHMEM_") || name.endsWith("_SYMMETRIC_SIZE")) {
+                return true;
+            }
+        }
+        return !mcaWords.isEmpty() || config != null;
     }
 
     /** The {@code -J} options as one PE gets them. */
