@@ -25,6 +25,7 @@
     <module>mtl-psm</module>
     <module>bootstrap-pmi</module>
     <module>runtime</module>
+    <module>data</module>
     <module>bundle</module>
     <module>junit</module>
     <module>benchmarks</module>

@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-data</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-sshmem-mmap</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,5 +1,6 @@
-/** OpenSHMEM for the JVM: the package {@code io.jshmem} and every stock component. */
+/** OpenSHMEM for the JVM: the packages {@code io.jshmem} and {@code io.jshmem.data}, and every stock component. */
 module io.jshmem {
+    requires transitive io.jshmem.data;
     requires transitive io.jshmem.runtime;
     requires io.jshmem.bootstrap.pmi;
     requires io.jshmem.mtl.psm;

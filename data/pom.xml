@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.jshmem</groupId>
+    <artifactId>jshmem-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>jshmem-data</artifactId>
+  <description>Text files, maps, halos, exact sums and checkpoints, spread over a team</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-sshmem-mmap</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-spml-sm</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** What programs over a team's data need: text files, a map, partitions and halos of arrays, exact sums and checkpoints. A collective fails on every member or on none. Files lie on a file system that all members see, and their failures are {@link java.io.UncheckedIOException}s. */
+@NullMarked
+package io.jshmem.data;
+
+import org.jspecify.annotations.NullMarked;

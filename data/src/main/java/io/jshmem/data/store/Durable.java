@@ -1,0 +1,50 @@
+package io.jshmem.data.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+
+/** File operations whose effect outlasts a loss of power. */
+public final class Durable {
+    private Durable() {}
+
+    /** Replaces a file, or gives a folder a name that is free, in one step. */
+    public static void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+        syncFolder(folderOf(to));
+    }
+
+    public static Path folderOf(Path path) {
+        return Objects.requireNonNullElse(path.toAbsolutePath().getParent(), path);
+    }
+
+    /** For a file that member 0 has made, and that this member cannot find. */
+    public static IOException notShared(Path file, IOException cause) {
+        return new IOException(
+                "cannot see " + file + ", which PE 0 has made. All PEs must name one folder that they share.", cause);
+    }
+
+    static void createFolders(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            createFolders(folderOf(folder));
+            Files.createDirectories(folder);
+            syncFolder(folderOf(folder));
+        }
+    }
+
+    static void syncFolder(Path folder) throws IOException {
+        try (FileChannel channel = FileChannel.open(folder)) {
+            channel.force(true);
+        }
+    }
+
+    static void writeFully(FileChannel channel, ByteBuffer bytes) throws IOException {
+        while (bytes.hasRemaining()) {
+            var _ = channel.write(bytes);
+        }
+    }
+}

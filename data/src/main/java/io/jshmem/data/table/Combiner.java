@@ -1,0 +1,137 @@
+package io.jshmem.data.table;
+
+import io.jshmem.Codec;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges entries into one table for each owner. This member's own table is its part of the map; the others gather what
+ * it will send.
+ *
+ * <p>A large table misses the cache twice for each key: at the slot, and at the entry. So entries are merged in groups.
+ * Two short loops first read the slots and the entries of a whole group, and the processor overlaps those misses.
+ */
+public final class Combiner<V> {
+    private static final int GROUP = 128;
+
+    private final Codec<V> values;
+    private final BinaryOperator<V> merge;
+    private final EntryTable[] tables;
+
+    /** Stands for each table that has nothing yet, so that a member pays only for the owners that it sends to. */
+    private final EntryTable unused = new EntryTable();
+
+    private final int[] starts = new int[GROUP];
+    private final long[] hashes = new long[GROUP];
+    private final int[] owners = new int[GROUP];
+    private final int[] homes = new int[GROUP];
+    private final byte[] merged = new byte[1024];
+    private @Nullable Throwable failure;
+    private boolean busy;
+
+    @SuppressWarnings("UnusedVariable") // Writing it keeps the JIT from dropping the loads that warm the cache.
+    private int warmed;
+
+    public Combiner(Codec<V> values, BinaryOperator<V> merge, int members, int me) {
+        this.values = values;
+        this.merge = merge;
+        tables = new EntryTable[members];
+        Arrays.fill(tables, unused);
+        tables[me] = new EntryTable();
+    }
+
+    public EntryTable table(int owner) {
+        return tables[owner];
+    }
+
+    /** Gives up another member's table. */
+    public EntryTable take(int owner) {
+        EntryTable table = tables[owner];
+        tables[owner] = unused;
+        return table;
+    }
+
+    /** Whether the caller is the user's merge or codec. */
+    public boolean isBusy() {
+        return busy;
+    }
+
+    /** Merges the entries up to {@code end}. One that fails is left out, and {@link #throwFailure} reports it. */
+    public void mergeAll(byte[] entries, int end) {
+        busy = true;
+        int at = 0;
+        while (at < end) {
+            int count = 0;
+            while (count < GROUP && at < end) {
+                starts[count++] = at;
+                at += Entries.size(entries, at);
+            }
+            route(entries, count);
+            warm(count);
+            mergeGroup(entries, count);
+        }
+        busy = false;
+    }
+
+    /** Throws the first failure since the last call. */
+    public void throwFailure() {
+        Throwable first = failure;
+        failure = null;
+        if (first instanceof Error error) {
+            throw error;
+        } else if (first instanceof RuntimeException exception) {
+            throw exception;
+        }
+    }
+
+    private void route(byte[] entries, int count) {
+        for (int i = 0; i < count; i++) {
+            hashes[i] = Entries.hash(entries, starts[i]);
+            owners[i] = Entries.owner(hashes[i], tables.length);
+        }
+    }
+
+    private void warm(int count) {
+        for (int i = 0; i < count; i++) {
+            homes[i] = (int) tables[owners[i]].home(hashes[i]);
+        }
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += tables[owners[i]].page(homes[i])[EntryTable.offset(homes[i])];
+        }
+        warmed = sum;
+    }
+
+    private void mergeGroup(byte[] entries, int count) {
+        for (int i = 0; i < count; i++) {
+            try {
+                mergeOne(owners[i], hashes[i], entries, starts[i]);
+            } catch (RuntimeException | Error e) {
+                failure = Objects.requireNonNullElse(failure, e);
+            }
+        }
+    }
+
+    private void mergeOne(int owner, long hash, byte[] entries, int at) {
+        EntryTable table = tables[owner];
+        int slot = table.find(hash, entries, at);
+        if (slot < 0) {
+            if (table.equals(unused)) {
+                table = tables[owner] = new EntryTable();
+            }
+            table.add(~slot, hash, entries, at);
+            return;
+        }
+        int address = table.address(slot);
+        byte[] page = table.page(address);
+        int held = EntryTable.offset(address);
+        V result = merge.apply(Entries.value(page, held, values), Entries.value(entries, at, values));
+        int length = values.encode(Objects.requireNonNull(result, "the map's merge returned null"), merged, 0);
+        if (length < 0 || !Entries.replaceValue(page, held, merged, length)) {
+            byte[] value = length < 0 ? values.encode(result) : Arrays.copyOf(merged, length);
+            table.replace(slot, Entries.withValue(page, held, value));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.jshmem.data;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.CollectiveMismatchException;
+import io.jshmem.Op;
+import io.jshmem.Shmem;
+import io.jshmem.Team;
+import java.util.Optional;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** What the module's tests share. */
+final class Teams {
+    interface Body {
+        void run(Team team) throws Exception;
+    }
+
+    private Teams() {}
+
+    /** Runs on worlds of one, two and five PEs, and on a sub-team of three whose order is the world's reversed. */
+    static void onTeams(Body body) {
+        for (int pes : new int[] {1, 2, 5}) {
+            Shmem.runThreads(pes, shmem -> body.run(shmem.world()));
+        }
+        Shmem.runThreads(5, shmem -> {
+            Optional<Team> team = shmem.world().splitStrided(4, -2, 3);
+            if (team.isPresent()) {
+                body.run(team.get());
+            }
+        });
+    }
+
+    /** The culprit gets its own exception, the others one that quotes it, and the team stays usable. */
+    static void failsOn(int culprit, Team team, Class<? extends Throwable> type, String text, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOf(team.myPe() == culprit ? type : CollectiveMismatchException.class)
+                .hasMessageContaining(text);
+        assertThat(team.allReduce(Op.SUM, 1L)).isEqualTo(team.nPes());
+    }
+}
