@@ -53,7 +53,10 @@ class DataPageTest {
         Path source = Files.writeString(folder.resolve("Page.java"), program);
         List<String> java = Checkout.java(DataPageTest.class, "-ea", "-XX:TieredStopAtLevel=1");
         // The source file takes the place of the main class.
-        return Command.of(java.subList(0, java.size() - 1), source, argument).run().succeeded().out();
+        return Command.of(java.subList(0, java.size() - 1), source, argument)
+                .run()
+                .succeeded()
+                .out();
     }
 
     private static List<String> codeBlocks() throws IOException {

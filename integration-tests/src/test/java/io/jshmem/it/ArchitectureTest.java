@@ -43,11 +43,12 @@ class ArchitectureTest {
             entry("spml-common", Set.of("framework-api", "os-linux")),
             entry("memheap", Set.of("framework-api", "os-linux")),
             entry("runtime", Set.of("framework-api", "os-linux", "memheap")),
+            entry("data", Set.of("runtime")),
             entry("bundle", Set.of()),
             entry("junit", Set.of("runtime")),
             entry("benchmarks", Set.of("runtime", "framework-api", "os-linux", "memheap")),
             entry("launcher", Set.of("runtime", "framework-api", "os-linux", "benchmarks")),
-            entry("examples", Set.of("runtime")),
+            entry("examples", Set.of("runtime", "data")),
             entry("test-support", Set.of()),
             entry("integration-tests", Set.of()));
 
@@ -107,6 +108,17 @@ class ArchitectureTest {
                                 .getPackageName()
                                 .equals(use.getOriginClass().getPackageName())))
                 .isEmpty();
+    }
+
+    @Test
+    void dataUsesTheExportedApiAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.jshmem.data..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.jshmem.runtime..")
+                .check(product);
     }
 
     @Test

@@ -19,7 +19,6 @@ import io.jshmem.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -41,7 +40,10 @@ class DataProgramsTest {
         Needs.namespaces();
         String numbers = IntStream.range(0, 50_000).mapToObj(i -> "n" + i).collect(Collectors.joining(" \n"));
         Path text = Files.writeString(folder.resolve("a text"), "\ufeffto be\tor  not\r\n\r\nto be, to " + numbers);
-        assertThat(Command.of(Checkout.tool("two-hosts"), "-n", 2, Jshmem.script(), "exec", example("WordCount"), text).run().succeeded().out())
+        assertThat(Command.of(Checkout.tool("two-hosts"), "-n", 2, Jshmem.script(), "exec", example("WordCount"), text)
+                        .run()
+                        .succeeded()
+                        .out())
                 .startsWith("3 to\n")
                 .endsWith("Verified: 50007 words, 50005 distinct\n");
     }
@@ -49,7 +51,8 @@ class DataProgramsTest {
     /** Without its stranded vertex 9, and the edge to it, the graph would be a cycle. */
     @Test
     void pageRank() throws IOException {
-        Path edges = Files.writeString(folder.resolve("edges"), "# from to\n5\t70000000000\n\n70000000000,5\n5 9 0.5\n");
+        Path edges =
+                Files.writeString(folder.resolve("edges"), "# from to\n5\t70000000000\n\n70000000000,5\n5 9 0.5\n");
         Path result = folder.resolve("ranks");
         assertThat(run(4, "PageRank", edges, result).run().succeeded().out()).contains("3 vertices");
         Map<String, Double> ranks = Files.readAllLines(result).stream()
@@ -63,9 +66,15 @@ class DataProgramsTest {
 
     @Test
     void join() throws IOException {
-        Path customers = Files.writeString(folder.resolve("customers.csv"), "\ufeffcountry,id\r\nPeru,1\r\n\"Korea, South\",2\r\nPeru,3\r\nChad,4\r\n");
-        Path orders = Files.writeString(folder.resolve("orders.csv"), "id,note,price\n1,,0.10\n3,\"a \"\"b\"\", c\",0.20\n2,x,5\n\n8,y,1");
-        assertThat(run(3, "Join", customers, orders, "id", "country", "price").run().succeeded().out())
+        Path customers = Files.writeString(
+                folder.resolve("customers.csv"),
+                "\ufeffcountry,id\r\nPeru,1\r\n\"Korea, South\",2\r\nPeru,3\r\nChad,4\r\n");
+        Path orders = Files.writeString(
+                folder.resolve("orders.csv"), "id,note,price\n1,,0.10\n3,\"a \"\"b\"\", c\",0.20\n2,x,5\n\n8,y,1");
+        assertThat(run(3, "Join", customers, orders, "id", "country", "price")
+                        .run()
+                        .succeeded()
+                        .out())
                 .isEqualTo("(no match): 1\nKorea, South: 5\nPeru: 0.30\nVerified: 3 groups add up to 6.30\n");
     }
 
@@ -74,18 +83,30 @@ class DataProgramsTest {
         int n = 1500;
         Random random = new Random(1);
         String entries = IntStream.rangeClosed(1, n)
-                .mapToObj(i -> i + " " + i + " " + (2 + random.nextDouble(1e-5)) + (i < n ? "\n" + (i + 1) + " " + i + " -1" : ""))
+                .mapToObj(i -> i + " " + i + " " + (2 + random.nextDouble(1e-5))
+                        + (i < n ? "\n" + (i + 1) + " " + i + " -1" : ""))
                 .collect(Collectors.joining("\n"));
-        Path matrix = Files.writeString(folder.resolve("a.mtx"),
-                "%%MatrixMarket matrix coordinate real symmetric\n% A rod\n" + n + " " + n + " " + (2 * n - 1) + "\n" + entries);
-        String expected = run(1, "ConjugateGradient", matrix, folder.resolve("1")).run().succeeded().out();
+        Path matrix = Files.writeString(
+                folder.resolve("a.mtx"),
+                "%%MatrixMarket matrix coordinate real symmetric\n% A rod\n" + n + " " + n + " " + (2 * n - 1) + "\n"
+                        + entries);
+        String expected = run(1, "ConjugateGradient", matrix, folder.resolve("1"))
+                .run()
+                .succeeded()
+                .out();
         assertThat(expected).startsWith("Verified");
         for (int pes = 2; pes <= 4; pes++) {
-            assertThat(run(pes, "ConjugateGradient", matrix, folder.resolve("" + pes)).run().succeeded().out()).isEqualTo(expected);
+            assertThat(run(pes, "ConjugateGradient", matrix, folder.resolve("" + pes))
+                            .run()
+                            .succeeded()
+                            .out())
+                    .isEqualTo(expected);
         }
 
         Path saved = Files.createDirectory(folder.resolve("killed"));
-        Process job = new ProcessBuilder(Jshmem.script(), "run", "-n", "3", example("ConjugateGradient"), "" + matrix, "" + saved).start();
+        Process job = new ProcessBuilder(
+                        Jshmem.script(), "run", "-n", "3", example("ConjugateGradient"), "" + matrix, "" + saved)
+                .start();
         try {
             while (job.isAlive() && Stream.of(saved.toFile().list()).noneMatch(name -> name.startsWith("step-"))) {
                 Thread.sleep(1);
@@ -95,10 +116,13 @@ class DataProgramsTest {
         } finally {
             job.destroyForcibly();
         }
-        assertThat(run(2, "ConjugateGradient", matrix, saved).run().succeeded().out()).isEqualTo(expected);
+        assertThat(run(2, "ConjugateGradient", matrix, saved).run().succeeded().out())
+                .isEqualTo(expected);
     }
 
-    @ShmemTest(pes = {1, 3}, checkOrdering = true)
+    @ShmemTest(
+            pes = {1, 3},
+            checkOrdering = true)
     void allSixWorkInAUsersTest(Shmem shmem) {
         Team team = shmem.world();
         Path file = folder.resolve("numbers");
@@ -114,7 +138,8 @@ class DataProgramsTest {
         Partition blocks = Partition.blocks(team, 2);
         Halo halo = Halo.of(blocks, new int[] {0, 1});
         double[] local = new double[halo.length()];
-        assertThat(Checkpoint.in(team, folder).add("sums", blocks, local).restore()).hasValue(0);
+        assertThat(Checkpoint.in(team, folder).add("sums", blocks, local).restore())
+                .hasValue(0);
         halo.update(local);
         assertThat(new ExactSum().add(local, 0, 2).total(team)).isEqualTo(5.0 * team.nPes());
     }
