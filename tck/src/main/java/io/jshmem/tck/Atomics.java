@@ -25,7 +25,7 @@ final class Atomics {
     static void words(Route route) {
         Noise noise = new Noise(10);
         for (int width : new int[] {4, 8}) {
-            for (long offset : new long[] {0, 64 + width, Shape.SIZE - width}) {
+            for (long offset : new long[] {0, 64 + width, RegionShape.SIZE - width}) {
                 for (AtomicOp op : AtomicOp.values()) {
                     word(route, offset, op, width, noise);
                 }

@@ -18,7 +18,7 @@ final class Cluster<M extends ComponentModule> {
 
     private final Subject<M> subject;
     private final int[] nodes;
-    private @Nullable List<Pe<M>> running;
+    private @Nullable List<KitPe<M>> running;
     private boolean cannotStart;
 
     Cluster(Subject<M> subject, int[] nodes) {
@@ -26,7 +26,7 @@ final class Cluster<M extends ComponentModule> {
         this.nodes = nodes;
     }
 
-    List<Pe<M>> start() {
+    List<KitPe<M>> start() {
         if (running != null) {
             return running;
         }
@@ -35,9 +35,9 @@ final class Cluster<M extends ComponentModule> {
         }
         cannotStart = true;
         Mca mca = subject.load();
-        Meeting meeting = new Meeting(nodes.length);
-        List<Pe<M>> pes = IntStream.range(0, nodes.length)
-                .mapToObj(pe -> new Pe<M>(new Placement(pe, nodes, meeting.jobId()), meeting, mca))
+        Gathering gathering = new Gathering(nodes.length);
+        List<KitPe<M>> pes = IntStream.range(0, nodes.length)
+                .mapToObj(pe -> new KitPe<M>(new Placement(pe, nodes, gathering.jobId()), gathering, mca))
                 .toList();
         running = pes;
         onAll(pes, pe -> pe.start(subject));
@@ -45,37 +45,43 @@ final class Cluster<M extends ComponentModule> {
         return pes;
     }
 
-    void run(Consumer<Pe<M>> body) {
-        onAll(start(), pe -> {
+    void run(Consumer<KitPe<M>> body) {
+        List<KitPe<M>> pes = start();
+        onAll(pes, pe -> {
             body.accept(pe);
-            pe.cleanUpTogether();
+            if (!pe.gathering().isSpoiled()) {
+                pe.cleanUpTogether();
+            }
         });
+        if (pes.getFirst().gathering().isSpoiled()) {
+            abandon();
+        }
     }
 
     void finish() {
-        List<Pe<M>> pes = start();
-        onAll(pes, Pe::close);
+        List<KitPe<M>> pes = start();
+        onAll(pes, KitPe::close);
         running = null;
     }
 
     /** Closes what a failure, or a run of only some rules, has left open. */
     void abandon() {
-        List<Pe<M>> pes = running;
+        List<KitPe<M>> pes = running;
         running = null;
         if (pes != null) {
-            var _ = allEnd(launch(pes, Pe::close), pes.getFirst().meeting(), GRACE);
+            var _ = allEnd(launch(pes, KitPe::close), pes.getFirst().gathering(), GRACE);
         }
     }
 
-    private void onAll(List<Pe<M>> pes, Consumer<Pe<M>> body) {
-        Meeting meeting = pes.getFirst().meeting();
+    private void onAll(List<KitPe<M>> pes, Consumer<KitPe<M>> body) {
+        Gathering gathering = pes.getFirst().gathering();
         List<Thread> threads = launch(pes, body);
-        boolean ended = allEnd(threads, meeting, subject.setup().deadline());
+        boolean ended = allEnd(threads, gathering, subject.setup().deadline());
         if (!ended) {
-            meeting.fail(hang(pes, threads));
-            ended = allEnd(threads, meeting, GRACE);
+            gathering.fail(hang(pes, threads));
+            ended = allEnd(threads, gathering, GRACE);
         }
-        AssertionError failure = meeting.failure();
+        AssertionError failure = gathering.failure();
         if (failure != null) {
             if (ended) {
                 abandon();
@@ -86,15 +92,15 @@ final class Cluster<M extends ComponentModule> {
         }
     }
 
-    private List<Thread> launch(List<Pe<M>> pes, Consumer<Pe<M>> body) {
+    private List<Thread> launch(List<KitPe<M>> pes, Consumer<KitPe<M>> body) {
         List<Thread> threads = new ArrayList<>();
-        for (Pe<M> pe : pes) {
+        for (KitPe<M> pe : pes) {
             threads.add(pe.spawn(() -> body.accept(pe)));
         }
         return threads;
     }
 
-    private static boolean allEnd(List<Thread> threads, Meeting meeting, Duration limit) {
+    private static boolean allEnd(List<Thread> threads, Gathering gathering, Duration limit) {
         long end = System.nanoTime() + limit.toNanos();
         try {
             for (Thread thread : threads) {
@@ -104,17 +110,17 @@ final class Cluster<M extends ComponentModule> {
             }
             return true;
         } catch (InterruptedException e) {
-            meeting.fail(new AssertionError("the test was interrupted", e));
+            gathering.fail(new AssertionError("the test was interrupted", e));
             Thread.currentThread().interrupt();
             return false;
         }
     }
 
-    private AssertionError hang(List<Pe<M>> pes, List<Thread> threads) {
+    private AssertionError hang(List<KitPe<M>> pes, List<Thread> threads) {
         StringBuilder text =
                 new StringBuilder("no end within " + subject.setup().deadline().toMillis() + " ms.");
         List<Throwable> stacks = new ArrayList<>();
-        for (Pe<M> pe : pes) {
+        for (KitPe<M> pe : pes) {
             Thread thread = threads.get(pe.number());
             if (thread.isAlive()) {
                 String state = "PE " + pe.number() + " " + pe.waiter().state() + ".";

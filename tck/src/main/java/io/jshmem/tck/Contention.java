@@ -23,7 +23,7 @@ final class Contention {
 
     private Contention() {}
 
-    static void check(Pe<Transport> pe, Shape shape) {
+    static void check(KitPe<Transport> pe, RegionShape shape) {
         List<Exposed> all = Exposed.onAll(pe, shape, pe.module()::register);
         boolean takesPart = pe.number() > 0 || pe.module().reaches(0);
         // A PE that stands by opens a route too, as all must have equally much to clean up.

@@ -28,10 +28,10 @@ final class Copies {
 
     private static void forEachCase(Case each) {
         try (Arena arena = Arena.ofConfined()) {
-            long most = Shape.SIZE + 2 * MARGIN;
+            long most = RegionShape.SIZE + 2 * MARGIN;
             for (MemorySegment room : List.of(arena.allocate(most), MemorySegment.ofArray(new byte[(int) most]))) {
                 for (long size : SIZES) {
-                    for (long offset : new long[] {0, 61, Shape.SIZE - size}) {
+                    for (long offset : new long[] {0, 61, RegionShape.SIZE - size}) {
                         String what = size + " bytes at offset " + offset + " with a buffer "
                                 + (room.isNative() ? "in a confined arena" : "on the Java heap");
                         each.run(offset, room.asSlice(0, size + 2 * MARGIN), what);
@@ -61,7 +61,7 @@ final class Copies {
     static void gets(Path path) {
         Noise noise = new Noise(2);
         Exposed target = path.target();
-        MemorySegment room = MemorySegment.ofArray(new byte[(int) Shape.SIZE + 2 * MARGIN]);
+        MemorySegment room = MemorySegment.ofArray(new byte[(int) RegionShape.SIZE + 2 * MARGIN]);
         forEachCase((offset, padded, what) -> {
             padded.copyFrom(noise.next(padded.byteSize()));
             MemorySegment expected = room.asSlice(0, padded.byteSize()).copyFrom(padded);
@@ -80,7 +80,7 @@ final class Copies {
             {size, 1},
             {size - 7, 8},
             {-1, 8},
-            {1, Shape.SIZE},
+            {1, RegionShape.SIZE},
             {1L << 32, 8},
             {Long.MAX_VALUE - 3, 8},
             {Long.MIN_VALUE, 8}
@@ -125,9 +125,9 @@ final class Copies {
     }
 
     /** Each thread writes a stripe of its own and reads it back. Its last write is completed by another thread. */
-    static void fromThreads(Pe<?> pe, Path path) {
+    static void fromThreads(KitPe<?> pe, Path path) {
         Exposed target = path.target();
-        long stripe = Shape.SIZE / THREADS;
+        long stripe = RegionShape.SIZE / THREADS;
         pe.inParallel(THREADS, thread -> {
             Noise noise = new Noise(thread);
             long offset = thread * stripe;

@@ -17,7 +17,7 @@ import java.util.function.Function;
  */
 record Exposed(
         int owner,
-        Shape shape,
+        RegionShape shape,
         Region region,
         Registration registration,
         MemorySegment memory,
@@ -26,11 +26,11 @@ record Exposed(
 
     /** Every PE registers a region full of noise until the rule ends, and gets those of all. */
     @SuppressWarnings("MustBeClosedChecker") // the PE closes the arena after the rule
-    static List<Exposed> onAll(Pe<?> pe, Shape shape, Function<Region, Registration> register) {
+    static List<Exposed> onAll(KitPe<?> pe, RegionShape shape, Function<Region, Registration> register) {
         long id = pe.newRegionId();
         MemorySegment memory;
         Region region;
-        if (shape == Shape.HEAP) {
+        if (shape == RegionShape.HEAP) {
             SharedSegment segment = pe.node().createHeap(shape.footprint());
             pe.defer(segment::close);
             memory = segment.memory();
@@ -38,7 +38,7 @@ record Exposed(
         } else {
             Arena arena = Arena.ofShared();
             pe.defer(arena::close);
-            memory = arena.allocate(shape.footprint(), Shape.GUARD);
+            memory = arena.allocate(shape.footprint(), RegionShape.GUARD);
             region = Region.ofWindow(id, shape.cut(memory), shape.writable());
         }
         memory.copyFrom(new Noise(id * pe.count() + pe.number()).next(shape.footprint()));

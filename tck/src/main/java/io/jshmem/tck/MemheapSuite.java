@@ -57,7 +57,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         return new Subject<>(Framework.MEMHEAP, component(), setup).tests(CHECKS, new int[setup.pes()]);
     }
 
-    private static Consumer<Pe<Allocator>> each(ObjLongConsumer<Pe<Allocator>> check) {
+    private static Consumer<KitPe<Allocator>> each(ObjLongConsumer<KitPe<Allocator>> check) {
         return pe -> {
             for (long size : SEGMENTS) {
                 check.accept(pe, size);
@@ -65,7 +65,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         };
     }
 
-    private static void placed(Pe<Allocator> pe, long size) {
+    private static void placed(KitPe<Allocator> pe, long size) {
         var _ = new Ledger(pe.module(), size).churn((_, block) -> {
             assertTrue(
                     block.offset() >= 0 && block.offset() <= size - block.size(),
@@ -74,7 +74,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         });
     }
 
-    private static void separate(Pe<Allocator> pe, long size) {
+    private static void separate(KitPe<Allocator> pe, long size) {
         var _ = new Ledger(pe.module(), size).churn((ledger, block) -> {
             for (Block other : ledger.live()) {
                 assertFalse(block.overlaps(other), () -> block + " overlaps " + other);
@@ -82,13 +82,13 @@ public abstract class MemheapSuite extends ComponentSuite {
         });
     }
 
-    private static void repeatable(Pe<Allocator> pe, long size) {
+    private static void repeatable(KitPe<Allocator> pe, long size) {
         List<Long> answers = new Ledger(pe.module(), size).churn();
         assertIterableEquals(pe.gather(answers).getFirst(), answers, "the offsets, beside those of PE 0");
         assertIterableEquals(answers, new Ledger(pe.module(), size).churn(), "the offsets in a second segment");
     }
 
-    private static void undone(Pe<Allocator> pe, long size) {
+    private static void undone(KitPe<Allocator> pe, long size) {
         SplittableRandom random = new SplittableRandom(2);
         List<Long> disturbed = new Ledger(pe.module(), size).churn((ledger, _) -> {
             long offset = ledger.space().allocate(1 + random.nextLong(size >> random.nextInt(12)), 8);
@@ -99,7 +99,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         assertIterableEquals(new Ledger(pe.module(), size).churn(), disturbed, "the offsets after undone requests");
     }
 
-    private static void reused(Pe<Allocator> pe, long size) {
+    private static void reused(KitPe<Allocator> pe, long size) {
         long largest = size;
         while (largest > 1 && pe.module().manage(size).allocate(largest, 1) == NO_ROOM) {
             largest = Long.highestOneBit(largest - 1);
@@ -110,7 +110,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         assertNotEquals(NO_ROOM, ledger.space().allocate(largest, 1), largest + " bytes in an emptied segment");
     }
 
-    private static void tooLarge(Pe<Allocator> pe, long size) {
+    private static void tooLarge(KitPe<Allocator> pe, long size) {
         Ledger ledger = new Ledger(pe.module(), size);
         for (long request : new long[] {size + 1, 1L << 62, (1L << 62) + 1, Long.MAX_VALUE}) {
             assertEquals(NO_ROOM, ledger.space().allocate(request, 64), request + " bytes in a segment of " + size);
@@ -118,7 +118,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         assertIterableEquals(new Ledger(pe.module(), size).churn(), ledger.churn(), "the offsets after refusals");
     }
 
-    private static void badFree(Pe<Allocator> pe, long size) {
+    private static void badFree(KitPe<Allocator> pe, long size) {
         OffsetSpace space = pe.module().manage(size);
         long live = space.allocate(256, 8);
         long freed = space.allocate(256, 8);
@@ -129,7 +129,7 @@ public abstract class MemheapSuite extends ComponentSuite {
         space.free(live);
     }
 
-    private static void newSegment(Pe<Allocator> pe) {
+    private static void newSegment(KitPe<Allocator> pe) {
         for (long size : new long[] {1, PAGE - 1, PAGE, PAGE + 1, 1_000_003, 3 << 20, (5L << 30) + 1}) {
             for (long alignment : new long[] {1, 64, PAGE, 2 << 20}) {
                 long segment = Math.ceilDiv(pe.module().segmentSizeFor(size, alignment), PAGE) * PAGE;

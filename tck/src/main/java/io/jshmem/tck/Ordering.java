@@ -33,7 +33,7 @@ final class Ordering {
         }
     }
 
-    static void fence(Pe<Transport> pe, Route route) {
+    static void fence(KitPe<Transport> pe, Route route) {
         Channel channel = route.channel();
         Noise noise = new Noise(12);
         for (Write second : Write.values()) {
@@ -62,7 +62,7 @@ final class Ordering {
         }
     }
 
-    static void signal(Pe<Transport> pe, Route route) {
+    static void signal(KitPe<Transport> pe, Route route) {
         Noise noise = new Noise(13);
         for (AtomicOp op : new AtomicOp[] {AtomicOp.SWAP, AtomicOp.ADD}) {
             signalOnce(pe, route, op, noise.next(0), noise.nextLong());
@@ -72,7 +72,7 @@ final class Ordering {
         }
     }
 
-    private static void signalOnce(Pe<Transport> pe, Route route, AtomicOp op, MemorySegment data, long value) {
+    private static void signalOnce(KitPe<Transport> pe, Route route, AtomicOp op, MemorySegment data, long value) {
         long before = route.model(FLAG, op, 8, value, 0);
         route.target().model().write(DATA, data);
         route.channel().putSignal(route.key(), DATA, data, route.key(), FLAG, op, value);
@@ -82,7 +82,7 @@ final class Ordering {
     }
 
     /** PE 0 acts alone, and nobody calls progress. */
-    static void unattended(Pe<Transport> pe, Route route) {
+    static void unattended(KitPe<Transport> pe, Route route) {
         pe.idleBarrier();
         if (pe.number() == 0) {
             Exposed target = route.target();

@@ -30,16 +30,16 @@ final class Parcels {
     /** Time for a parcel that should not come. */
     private static final long LINGER_NANOS = 20_000_000;
 
-    private final Pe<Transport> pe;
+    private final KitPe<Transport> pe;
     private final Messenger messenger;
     private final Queue<ByteBuffer> sentToNext = new ConcurrentLinkedQueue<>();
 
-    private Parcels(Pe<Transport> pe, Messenger messenger) {
+    private Parcels(KitPe<Transport> pe, Messenger messenger) {
         this.pe = pe;
         this.messenger = messenger;
     }
 
-    static Consumer<Pe<Transport>> check(Consumer<Parcels> body) {
+    static Consumer<KitPe<Transport>> check(Consumer<Parcels> body) {
         return pe -> pe.module().messenger().ifPresent(messenger -> body.accept(new Parcels(pe, messenger)));
     }
 
@@ -50,7 +50,7 @@ final class Parcels {
         assertEquals(1, pe.gather(most).stream().distinct().count(), "the number of different maxBytes()");
         Noise noise = new Noise(20 + pe.number());
         try (Arena arena = Arena.ofConfined()) {
-            int longest = Math.min(most, (int) Shape.SIZE);
+            int longest = Math.min(most, (int) RegionShape.SIZE);
             for (MemorySegment buffer : List.of(arena.allocate(longest + 1), onHeap(longest + 1))) {
                 for (int size : new int[] {1, 7, 8, 100, 2049, LEAST_MAX_BYTES, longest / 2, longest - 1, longest}) {
                     MemorySegment parcel = buffer.asSlice(1, size).copyFrom(noise.next(size));
@@ -78,7 +78,7 @@ final class Parcels {
         pe.idleBarrier();
         Noise noise = new Noise(40 + pe.number());
         for (int i = 0; i < ALWAYS_ACCEPTED; i++) {
-            MemorySegment parcel = noise.next(i == 0 ? Math.min(messenger.maxBytes(), Shape.SIZE) : 8);
+            MemorySegment parcel = noise.next(i == 0 ? Math.min(messenger.maxBytes(), RegionShape.SIZE) : 8);
             assertTrue(messenger.trySend(pe.next(), parcel), "an idle messenger refused parcel " + (i + 1));
             sentToNext.add(contentsOf(parcel));
         }

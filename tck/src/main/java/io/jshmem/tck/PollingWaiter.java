@@ -1,6 +1,8 @@
 package io.jshmem.tck;
 
 import io.jshmem.spi.Waiter;
+import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -12,13 +14,15 @@ final class PollingWaiter implements Waiter {
     private static final long SLEEP_NANOS = 50_000;
     private static final String NOT_WAITING = "is outside the wait loop";
 
-    private final Meeting meeting;
+    private final Gathering gathering;
     private final Set<Thread> sleepers = ConcurrentHashMap.newKeySet();
     private volatile BooleanSupplier progress = () -> false;
     private volatile String state = NOT_WAITING;
+    private volatile OptionalLong deadline = OptionalLong.empty();
+    private volatile boolean lostPeer;
 
-    PollingWaiter(Meeting meeting) {
-        this.meeting = meeting;
+    PollingWaiter(Gathering gathering) {
+        this.gathering = gathering;
     }
 
     void drive(BooleanSupplier newProgress) {
@@ -31,7 +35,23 @@ final class PollingWaiter implements Waiter {
 
     @Override
     public void until(BooleanSupplier done, String what) {
-        await(done, what, progress);
+        await(() -> done.getAsBoolean() || throwIfHopeless(what), what, progress);
+    }
+
+    /** Ends the component's waits with an exception once this time has passed. */
+    void giveUpAfter(Duration patience) {
+        deadline = OptionalLong.of(System.nanoTime() + patience.toNanos());
+    }
+
+    boolean hasLostPeer() {
+        return lostPeer;
+    }
+
+    private boolean throwIfHopeless(String what) {
+        if (lostPeer || deadline.stream().anyMatch(end -> System.nanoTime() - end > 0)) {
+            throw new IllegalStateException("gave up waiting for " + what);
+        }
+        return false;
     }
 
     /** Waits as a program does that only computes: without a call into the component. */
@@ -44,7 +64,7 @@ final class PollingWaiter implements Waiter {
         state = "waits for " + what;
         try {
             for (int idle = 0; !done.getAsBoolean(); idle = work.getAsBoolean() ? 0 : Math.min(idle + 1, SPINS)) {
-                if (meeting.failure() != null) {
+                if (gathering.failure() != null) {
                     throw new IllegalStateException("the job has failed");
                 }
                 if (idle == SPINS) {
@@ -64,11 +84,16 @@ final class PollingWaiter implements Waiter {
 
     @Override
     public void wake() {
+        gathering.countWake();
         sleepers.forEach(LockSupport::unpark);
     }
 
     @Override
     public void peerLost(int pe, String reason) {
-        meeting.fail(new AssertionError("the component reported PE " + pe + " as lost: " + reason));
+        if (gathering.isSpoiled()) {
+            lostPeer = true;
+        } else {
+            gathering.fail(new AssertionError("the component reported PE " + pe + " as lost: " + reason));
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.jshmem.tck;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.jshmem.spi.UnregistrableException;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;
@@ -14,27 +15,36 @@ import java.util.function.Consumer;
 /** A channel and a key to one region. */
 record Route(Exposed target, Channel channel, RemoteKey key) implements Path {
     /** Runs a check for each shape, against the next PE and, if the transport reaches it, against this one. */
-    static void onEach(Pe<Transport> pe, List<Shape> shapes, Consumer<Route> check) {
+    static void onEach(KitPe<Transport> pe, List<RegionShape> shapes, Consumer<Route> check) {
         toNext(pe, shapes, check);
         if (pe.count() > 1 && !pe.gather(pe.module().reaches(pe.number())).contains(false)) {
             to(pe, pe.number(), shapes, check);
         }
     }
 
-    static void toNext(Pe<Transport> pe, List<Shape> shapes, Consumer<Route> check) {
+    static void toNext(KitPe<Transport> pe, List<RegionShape> shapes, Consumer<Route> check) {
         to(pe, pe.next(), shapes, check);
     }
 
-    private static void to(Pe<Transport> pe, int peer, List<Shape> shapes, Consumer<Route> check) {
-        for (Shape shape : shapes) {
-            check.accept(
-                    open(pe, Exposed.onAll(pe, shape, pe.module()::register).get(peer)));
+    private static void to(KitPe<Transport> pe, int peer, List<RegionShape> shapes, Consumer<Route> check) {
+        for (RegionShape shape : shapes) {
+            List<Exposed> all;
+            try {
+                all = Exposed.onAll(pe, shape, pe.module()::register);
+            } catch (UnregistrableException e) {
+                assertTrue(
+                        !shape.writable() && pe.module().messenger().isPresent(),
+                        "only a transport with a messenger may refuse a window, and not a plain one: "
+                                + e.getMessage());
+                continue;
+            }
+            check.accept(open(pe, all.get(peer)));
         }
         pe.cleanUpTogether();
     }
 
     /** Gets the key as a job does: by computing it if the transport can. */
-    static Route open(Pe<Transport> pe, Exposed target) {
+    static Route open(KitPe<Transport> pe, Exposed target) {
         Transport transport = pe.module();
         assertTrue(
                 transport.reaches(target.owner()),

@@ -18,16 +18,19 @@ public abstract class SmscSuite extends ComponentSuite {
             new Check<>(
                     "SMSC-1",
                     "copyTo writes exactly its range, and is complete on return.",
-                    pe -> onEach(pe, Shape.WRITABLE, Copies::puts)),
-            new Check<>("SMSC-2", "copyFrom fills exactly its buffer.", pe -> onEach(pe, Shape.READABLE, Copies::gets)),
+                    pe -> onEach(pe, RegionShape.WRITABLE, Copies::puts)),
+            new Check<>(
+                    "SMSC-2",
+                    "copyFrom fills exactly its buffer.",
+                    pe -> onEach(pe, RegionShape.READABLE, Copies::gets)),
             new Check<>(
                     "SMSC-3",
                     "A range outside the region is refused before any byte moves.",
-                    pe -> onEach(pe, List.of(Shape.values()), Copies::outOfRange)),
+                    pe -> onEach(pe, List.of(RegionShape.values()), Copies::outOfRange)),
             new Check<>(
                     "SMSC-4",
                     "A write to a read-only region is refused.",
-                    pe -> onEach(pe, Shape.UNWRITABLE, Copies::readOnly)),
+                    pe -> onEach(pe, RegionShape.UNWRITABLE, Copies::readOnly)),
             new Check<>(
                     "SMSC-5",
                     "A key is the same each time, a cut one is refused, and a registration may close twice.",
@@ -35,7 +38,7 @@ public abstract class SmscSuite extends ComponentSuite {
             new Check<>(
                     "SMSC-6",
                     "Several threads may copy at once.",
-                    pe -> onEach(pe, List.of(Shape.PARTS), path -> Copies.fromThreads(pe, path))));
+                    pe -> onEach(pe, List.of(RegionShape.PARTS), path -> Copies.fromThreads(pe, path))));
 
     /** For a test class. */
     protected SmscSuite() {}
@@ -48,10 +51,10 @@ public abstract class SmscSuite extends ComponentSuite {
         return new Subject<>(Framework.SMSC, component(), setup).tests(CHECKS, new int[setup.pes()]);
     }
 
-    private static void onEach(Pe<SingleCopy> pe, List<Shape> shapes, Consumer<Path> check) {
+    private static void onEach(KitPe<SingleCopy> pe, List<RegionShape> shapes, Consumer<Path> check) {
         for (int peer : IntStream.of(pe.next(), pe.number()).distinct().toArray()) {
             SingleCopy.Endpoint endpoint = pe.module().endpoint(peer);
-            for (Shape shape : shapes) {
+            for (RegionShape shape : shapes) {
                 Exposed target = Exposed.onAll(pe, shape, pe.module()::register).get(peer);
                 try (SingleCopy.PeerMemory memory =
                         endpoint.unpackKey(target.registration().packKey())) {
@@ -63,9 +66,9 @@ public abstract class SmscSuite extends ComponentSuite {
         }
     }
 
-    private static void keys(Pe<SingleCopy> pe) {
+    private static void keys(KitPe<SingleCopy> pe) {
         assertNotNull(pe.module().features(), "features()");
-        List<Exposed> all = Exposed.onAll(pe, Shape.PARTS, pe.module()::register);
+        List<Exposed> all = Exposed.onAll(pe, RegionShape.PARTS, pe.module()::register);
         try (SingleCopy.Endpoint endpoint = pe.module().endpoint(pe.next())) {
             Copies.keys(all.get(pe.next()), key -> endpoint.unpackKey(key).close());
         }

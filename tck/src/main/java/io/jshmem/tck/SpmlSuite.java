@@ -16,33 +16,34 @@ import org.junit.jupiter.api.DynamicTest;
  * components on the test class path. With no sshmem component, the heap is memory that cannot be attached.
  */
 public abstract class SpmlSuite extends ComponentSuite {
-    private static final List<Shape> HEAP_AND_WINDOW = List.of(Shape.PARTS, Shape.HEAP);
+    private static final List<RegionShape> HEAP_AND_WINDOW = List.of(RegionShape.PARTS, RegionShape.HEAP);
     private static final List<Check<Transport>> CHECKS = List.of(
             new Check<>(
                     "SPML-1",
                     "A put writes exactly its range by quiet, and its source is free on return.",
-                    pe -> onEach(pe, Shape.WRITABLE, Copies::puts)),
-            new Check<>("SPML-2", "A get fills exactly its buffer.", pe -> onEach(pe, Shape.READABLE, Copies::gets)),
+                    pe -> onEach(pe, RegionShape.WRITABLE, Copies::puts)),
+            new Check<>(
+                    "SPML-2", "A get fills exactly its buffer.", pe -> onEach(pe, RegionShape.READABLE, Copies::gets)),
             new Check<>(
                     "SPML-3",
                     "Non-blocking puts and gets are complete at quiet, also at a quiet for their PE alone.",
-                    pe -> onEach(pe, Shape.WRITABLE, Transfers::nonBlocking)),
+                    pe -> onEach(pe, RegionShape.WRITABLE, Transfers::nonBlocking)),
             new Check<>(
                     "SPML-4",
                     "A strided transfer moves its blocks and leaves the gaps alone.",
-                    pe -> onEach(pe, Shape.WRITABLE, Transfers::strided)),
+                    pe -> onEach(pe, RegionShape.WRITABLE, Transfers::strided)),
             new Check<>(
                     "SPML-5",
                     "An access outside the region is refused and changes nothing.",
-                    pe -> onEach(pe, List.of(Shape.values()), Transfers::outOfRange)),
+                    pe -> onEach(pe, List.of(RegionShape.values()), Transfers::outOfRange)),
             new Check<>(
                     "SPML-6",
                     "A read-only region refuses every write, and allows an atomic read.",
-                    pe -> onEach(pe, Shape.UNWRITABLE, Transfers::readOnly)),
+                    pe -> onEach(pe, RegionShape.UNWRITABLE, Transfers::readOnly)),
             new Check<>(
                     "SPML-7",
                     "Each atomic changes its word alone, and gives the old value, sign-extended.",
-                    pe -> onEach(pe, Shape.ALIGNED, Atomics::words)),
+                    pe -> onEach(pe, RegionShape.ALIGNED, Atomics::words)),
             new Check<>(
                     "SPML-8",
                     "Accumulates and vector compare-and-swaps work element by element.",
@@ -74,7 +75,7 @@ public abstract class SpmlSuite extends ComponentSuite {
             new Check<>(
                     "SPML-15",
                     "A key that is mapped shows the whole region.",
-                    pe -> onEach(pe, Shape.READABLE, Transfers::mapped)),
+                    pe -> onEach(pe, RegionShape.READABLE, Transfers::mapped)),
             new Check<>(
                     "SPML-16",
                     "A messenger copies a parcel of any size up to its limit, and delivers it once and whole.",
@@ -86,7 +87,24 @@ public abstract class SpmlSuite extends ComponentSuite {
             new Check<>(
                     "SPML-18",
                     "An idle messenger accepts parcels, and they arrive though no call follows on either PE.",
-                    Parcels.check(Parcels::unattended)));
+                    Parcels.check(Parcels::unattended)),
+            new Check<>(
+                    "SPML-19",
+                    "A put's source is free on return also when it lies in a registered region.",
+                    Lifetimes::registeredSource),
+            new Check<>(
+                    "SPML-20",
+                    "A buffer outside all regions is not touched once its arena is closed.",
+                    pe -> toNext(pe, List.of(RegionShape.WINDOW, RegionShape.HEAP), Lifetimes::unregisteredBuffer)),
+            new Check<>(
+                    "SPML-21",
+                    "Closing a registration releases what it held, in Java and in native code.",
+                    Lifetimes::closedRegistrations),
+            new Check<>(
+                    "SPML-22",
+                    "A transport's own thread wakes the waiters when it has done work.",
+                    pe -> toNext(pe, List.of(RegionShape.WINDOW), route -> Completions.wakes(pe, route))),
+            new Check<>("SPML-23", "A put or get that fails is not reported as done.", Completions::failures));
 
     /** For a test class. */
     protected SpmlSuite() {}

@@ -55,7 +55,7 @@ public abstract class SshmemSuite extends ComponentSuite {
         return new Subject<>(Framework.SSHMEM, component(), setup).tests(CHECKS, new int[setup.pes()]);
     }
 
-    private static SharedSegment create(Pe<MemoryProvider> pe, long size) {
+    private static SharedSegment create(KitPe<MemoryProvider> pe, long size) {
         SharedSegment segment = pe.module().create(size);
         pe.defer(segment::close);
         segment.commit(0, size);
@@ -63,7 +63,7 @@ public abstract class SshmemSuite extends ComponentSuite {
     }
 
     /** The second round would get the first one's dirty pages from a provider that reuses them. */
-    private static void fresh(Pe<MemoryProvider> pe) {
+    private static void fresh(KitPe<MemoryProvider> pe) {
         for (int round = 0; round < 2; round++) {
             for (long size : SIZES) {
                 MemorySegment memory = create(pe, size).memory();
@@ -77,7 +77,7 @@ public abstract class SshmemSuite extends ComponentSuite {
         }
     }
 
-    private static void separate(Pe<MemoryProvider> pe) {
+    private static void separate(KitPe<MemoryProvider> pe) {
         SharedSegment[] segments = new SharedSegment[4];
         pe.inParallel(segments.length, i -> segments[i] = pe.module().create(3 * PAGE));
         Noise noise = new Noise(pe.number());
@@ -94,7 +94,7 @@ public abstract class SshmemSuite extends ComponentSuite {
         }
     }
 
-    private static void commit(Pe<MemoryProvider> pe) {
+    private static void commit(KitPe<MemoryProvider> pe) {
         SharedSegment segment = create(pe, 3 * PAGE);
         MemorySegment contents = new Noise(1).next(3 * PAGE);
         segment.memory().copyFrom(contents);
@@ -107,7 +107,7 @@ public abstract class SshmemSuite extends ComponentSuite {
         }
     }
 
-    private static void attach(Pe<MemoryProvider> pe) {
+    private static void attach(KitPe<MemoryProvider> pe) {
         for (long size : SIZES) {
             SharedSegment own = create(pe, size);
             List<Optional<byte[]>> keys = pe.gather(own.key());
@@ -133,7 +133,7 @@ public abstract class SshmemSuite extends ComponentSuite {
         }
     }
 
-    private static void closed(Pe<MemoryProvider> pe) {
+    private static void closed(KitPe<MemoryProvider> pe) {
         SharedSegment segment = create(pe, PAGE);
         segment.key().map(pe.module()::attach).ifPresent(attached -> dies(attached.memory(), attached::close));
         segment.memory().set(JAVA_BYTE, 0, (byte) 1);
@@ -147,12 +147,12 @@ public abstract class SshmemSuite extends ComponentSuite {
         close.run();
     }
 
-    private static void cutKeys(Pe<MemoryProvider> pe) {
+    private static void cutKeys(KitPe<MemoryProvider> pe) {
         byte[] key = create(pe, PAGE).key().orElse(new byte[8]);
         Copies.cutKeys(key, cut -> pe.module().attach(cut).close());
     }
 
-    private static void tooLarge(Pe<MemoryProvider> pe) {
+    private static void tooLarge(KitPe<MemoryProvider> pe) {
         var _ = assertThrows(
                 NoMemoryException.class, () -> pe.module().create(1L << 60).close(), "a segment of 1 EiB");
         assertEquals(PAGE, create(pe, PAGE).memory().byteSize(), "the size of the next segment");

@@ -121,8 +121,8 @@ final class Transfers {
                 route, "accumulate", () -> channel.accumulate(key, 8, NumberType.INT64, AccumulateOp.SUM, words, null));
     }
 
-    static void keys(Pe<Transport> pe) {
-        for (Shape shape : List.of(Shape.HEAP, Shape.PARTS, Shape.EMPTY)) {
+    static void keys(KitPe<Transport> pe) {
+        for (RegionShape shape : List.of(RegionShape.HEAP, RegionShape.PARTS, RegionShape.EMPTY)) {
             List<Exposed> all = Exposed.onAll(pe, shape, pe.module()::register);
             Copies.keys(
                     all.get(pe.next()),

@@ -40,6 +40,19 @@ class BrokenComponentsTest {
             spml      | ignores-fence   | SPML-10     | fence
             spml      | ignores-fence   | SPML-11     | the arrival of the signal
             spml      | trusts-keys     | SPML-14     | a key cut from 8 to 0 bytes
+            spml      | tiny-parcels      | SPML-16   | maxBytes() is 1024
+            spml      | keeps-parcel      | SPML-16   | is not a parcel that was sent
+            spml      | repeats-parcel    | SPML-16   | the number of parcels
+            spml      | garbles-when-full | SPML-17   | is not a parcel that was sent
+            spml      | one-parcel        | SPML-18   | refused parcel 2
+            spml      | keeps-registered  | SPML-19   | which was then cleared
+            spml      | keeps-put-address | SPML-20   | read its source after the arena was closed
+            spml      | keeps-get-address | SPML-20   | wrote after its arena was closed
+            spml      | never-closes      | SPML-21   | keep their memory
+            spml      | leaks-native      | SPML-21   | keep their memory
+            spml      | never-wakes       | SPML-22   | never called Waiter.wake
+            spml      | hides-failed-put  | SPML-23   | a put that failed without saying so
+            spml      | hides-failed-get  | SPML-23   | a get that failed without saying so
             smsc      | drops-tail      | SMSC-2      | a read of 1 bytes
             smsc      | skips-bounds    | SMSC-3      | AccessRefusedException
             smsc      | skips-rights    | SMSC-4      | a read-only window
@@ -77,6 +90,14 @@ class BrokenComponentsTest {
                     .hasMessageContainingAll(
                             "no end within 2000 ms", "PE 0 waits for a put of 8 bytes", "PE 1 waits for the other PEs");
             find(tests, "SPML-14").getExecutable().execute();
+        }
+    }
+
+    @Test
+    void parcelsThatNeedProgressNeverArrive() {
+        try (Stream<DynamicTest> tests = tests("spml", "needs-progress", Duration.ofSeconds(2))) {
+            assertThatThrownBy(find(tests.toList(), "SPML-18").getExecutable()::execute)
+                    .hasMessageContaining("waits for 2 parcels to arrive with no further call");
         }
     }
 

@@ -2,36 +2,84 @@ package io.jshmem.tck;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Job;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
 import io.jshmem.spi.Settings;
+import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;
+import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
 import jakarta.inject.Inject;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Its puts arrive a little later, newest first, as a network may deliver them. */
 final class FaultyTransport implements Transport {
-    private static final Executor LATER = CompletableFuture.delayedExecutor(2, TimeUnit.MILLISECONDS);
-
+    private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1);
+    private final Waiter waiter;
+    private final FaultyMessenger messenger;
     private final String fault;
     private final Regions regions;
 
     private record Key(Region region) implements RemoteKey {}
 
     @Inject
-    FaultyTransport(Settings settings) {
+    FaultyTransport(Settings settings, Job job, Waiter waiter) {
         fault = settings.getString("spml.faulty.fault");
         regions = new Regions(fault);
+        this.waiter = waiter;
+        messenger = new FaultyMessenger(fault, job, this::later);
+        thread.prestartCoreThread();
+    }
+
+    private void later(Runnable work) {
+        Runnable andWake = () -> {
+            work.run();
+            if (!fault.equals("never-wakes")) {
+                waiter.wake();
+            }
+        };
+        // Some faults show only while parcels stay.
+        int millis = Set.of("keeps-parcel", "one-parcel", "garbles-when-full").contains(fault) ? 500 : 2;
+        var _ = thread.schedule(andWake, millis, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    public Optional<Messenger> messenger() {
+        return Optional.of(messenger);
+    }
+
+    @Override
+    public boolean progress() {
+        return messenger.deliver();
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+
+    /** Says whether to go on with an access. */
+    private boolean reach(Region region, String access) {
+        if (!regions.isOpen(region) && !fault.equals("hides-failed-" + access)) {
+            throw new AccessRefusedException("the region is closed");
+        }
+        return regions.isOpen(region);
+    }
+
+    private static MemorySegment byAddress(MemorySegment local) {
+        return MemorySegment.ofAddress(local.address()).reinterpret(local.byteSize());
     }
 
     @Override
@@ -66,19 +114,42 @@ final class FaultyTransport implements Transport {
         public synchronized void put(RemoteKey key, long offset, MemorySegment source) {
             Region region = ((Key) key).region();
             regions.check(region, offset, source.byteSize(), true);
-            MemorySegment data =
-                    fault.equals("keeps-source") ? source : MemorySegment.ofArray(source.toArray(JAVA_BYTE));
-            if (held.isEmpty() && !fault.equals("needs-quiet") && !fault.equals("keeps-source")) {
-                LATER.execute(this::quiet);
+            if (!reach(region, "put")) {
+                return;
+            }
+            boolean keeps = fault.equals("keeps-source") || (fault.equals("keeps-registered") && regions.holds(source));
+            MemorySegment data = keeps ? source : MemorySegment.ofArray(source.toArray(JAVA_BYTE));
+            if (held.isEmpty() && !fault.equals("needs-quiet") && !keeps) {
+                later(this::quiet);
             }
             held.push(() -> regions.write(region, offset, data));
+        }
+
+        @Override
+        public synchronized void putNbi(RemoteKey key, long offset, MemorySegment source) {
+            if (fault.equals("keeps-put-address") && source.isNative()) {
+                held.push(() -> ((Key) key).region().write(offset, byAddress(source)));
+            } else {
+                put(key, offset, source);
+            }
+        }
+
+        @Override
+        public synchronized void getNbi(RemoteKey key, long offset, MemorySegment destination) {
+            if (fault.equals("keeps-get-address") && destination.isNative()) {
+                held.push(() -> get(key, offset, byAddress(destination)));
+            } else {
+                get(key, offset, destination);
+            }
         }
 
         @Override
         public void get(RemoteKey key, long offset, MemorySegment destination) {
             Region region = ((Key) key).region();
             regions.check(region, offset, destination.byteSize(), false);
-            region.read(offset, destination);
+            if (reach(region, "get")) {
+                region.read(offset, destination);
+            }
         }
 
         @Override

@@ -4,6 +4,7 @@ import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -26,9 +27,24 @@ record Regions(String fault) {
 
             @Override
             public void close() {
-                BY_KEY.remove(key);
+                if (fault.equals("leaks-native")) {
+                    var _ = Arena.global().allocate(512);
+                }
+                if (!fault.equals("never-closes")) {
+                    BY_KEY.remove(key);
+                }
             }
         };
+    }
+
+    boolean isOpen(Region region) {
+        return BY_KEY.containsValue(region);
+    }
+
+    boolean holds(MemorySegment local) {
+        return BY_KEY.values().stream()
+                .flatMap(region -> region.parts().stream())
+                .anyMatch(part -> part.asOverlappingSlice(local).isPresent());
     }
 
     Region find(byte[] key) {

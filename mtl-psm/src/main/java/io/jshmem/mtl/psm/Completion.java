@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An operation's entry in its link's queue: it gathers the replies to its messages, and keeps its status. */
+/** An operation's entry in its connection's queue: it gathers the replies to its messages, and keeps its status. */
 final class Completion implements Listener {
     private final Station origin;
     private final int pe;
@@ -20,7 +20,7 @@ final class Completion implements Listener {
     private long repliesLeft;
     private @Nullable Supplier<RuntimeException> failure;
 
-    /** Without {@code onFailure} the caller waits for the operation, and then calls {@link #throwIfFailed}. */
+    /** Without {@code onFailure} the caller waits for the operation, and then calls {@connection #throwIfFailed}. */
     Completion(
             Station origin,
             int pe,

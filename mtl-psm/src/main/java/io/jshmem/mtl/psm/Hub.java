@@ -37,8 +37,8 @@ final class Hub implements Endpoint.Receiver, Duty {
     private final Endpoint endpoint;
     private final MatchedQueue matched;
     private final Map<Integer, Station> stations = new ConcurrentHashMap<>();
-    private final Map<Long, Link> linksById = new ConcurrentHashMap<>();
-    private final Map<Long, Link> linksByAddress = new HashMap<>();
+    private final Map<Long, PsmConnection> connectionsById = new ConcurrentHashMap<>();
+    private final Map<Long, PsmConnection> connectionsByAddress = new HashMap<>();
     private final List<Station> toWake = new ArrayList<>();
     private final Queue<Runnable> toConnect = new ConcurrentLinkedQueue<>();
     private final Queue<BooleanSupplier> retries = new ConcurrentLinkedQueue<>();
@@ -47,7 +47,7 @@ final class Hub implements Endpoint.Receiver, Duty {
     /** One for each depth: while a reply waits for room in shared memory, a request may come in from the card. */
     private final List<Frame> answers = new ArrayList<>();
 
-    private @Nullable Link lastUsed;
+    private @Nullable PsmConnection lastUsed;
     private long repliesDue;
     private @Nullable Station lastServed;
     private int lastServedNumber;
@@ -188,14 +188,14 @@ final class Hub implements Endpoint.Receiver, Duty {
         }
     }
 
-    /** The link to an endpoint, ours too. A new one opens in the progress thread. Needs no lock. */
-    Link linkTo(long id, Duration timeout) {
+    /** The connection to an endpoint, ours too. A new one opens in the progress thread. Needs no lock. */
+    PsmConnection connectionTo(long id, Duration timeout) {
         requireWorking();
-        return linksById.computeIfAbsent(id, _ -> {
-            Link link = new Link(id);
-            toConnect.add(() -> connect(link, timeout));
+        return connectionsById.computeIfAbsent(id, _ -> {
+            PsmConnection connection = new PsmConnection(id);
+            toConnect.add(() -> connect(connection, timeout));
             Objects.requireNonNull(thread).rouse();
-            return link;
+            return connection;
         });
     }
 
@@ -203,18 +203,18 @@ final class Hub implements Endpoint.Receiver, Duty {
      * Asks once, with the whole time-out: on a card, a second call for the same endpoint trips an assertion. Nothing
      * interrupts the library meanwhile, which is why no thread of the program does this.
      */
-    private void connect(Link link, Duration timeout) {
+    private void connect(PsmConnection connection, Duration timeout) {
         try {
-            OptionalLong address = endpoint.connect(link.endpointId(), Math.max(1, NANOSECONDS.convert(timeout)));
+            OptionalLong address = endpoint.connect(connection.endpointId(), Math.max(1, NANOSECONDS.convert(timeout)));
             if (address.isPresent()) {
-                linksByAddress.put(address.getAsLong(), link);
-                link.opened(address.getAsLong());
+                connectionsByAddress.put(address.getAsLong(), connection);
+                connection.opened(address.getAsLong());
             } else {
-                link.failed("it accepted no PSM2 connection within " + timeout.toMillis()
+                connection.failed("it accepted no PSM2 connection within " + timeout.toMillis()
                         + " ms; check the fabric, or raise spml.psm.connect-timeout");
             }
         } catch (ComponentException e) {
-            link.failed("it cannot be reached: " + e.getMessage());
+            connection.failed("it cannot be reached: " + e.getMessage());
         }
         stations.values().forEach(this::wakeLater);
     }
@@ -224,7 +224,7 @@ final class Hub implements Endpoint.Receiver, Duty {
         retries.add(attempt);
     }
 
-    /** Whether the progress thread has a link to open. Needs no lock. */
+    /** Whether the progress thread has a connection to open. Needs no lock. */
     @Override
     public boolean isUrgent() {
         return !toConnect.isEmpty();
@@ -235,25 +235,25 @@ final class Hub implements Endpoint.Receiver, Duty {
         return outgoing;
     }
 
-    /** Sends {@link #outgoing}, which holds {@code request}, over a link that has room. Returns its ticket. */
-    long send(Peer peer, Request request, Listener listener) {
+    /** Sends {@connection #outgoing}, which holds {@code request}, over a connection that has room. Returns its ticket. */
+    long send(Peer peer, Chunk request, Listener listener) {
         requireWorking();
-        Link link = peer.link();
+        PsmConnection connection = peer.connection();
         Counters counters = listener.origin().counters();
-        long ticket = link.expect(listener);
+        long ticket = connection.expect(listener);
         try {
             if (peer.isSelf()) {
                 Frame answer = answerAt(depth);
-                wakeLater(link.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
+                wakeLater(connection.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
             } else {
-                lastUsed = link;
+                lastUsed = connection;
                 repliesDue++;
-                endpoint.request(link.address(), outgoing, Abi.AM_FLAG_NONE);
+                endpoint.request(connection.address(), outgoing, Abi.AM_FLAG_NONE);
                 counters.add(Counters.Name.MESSAGES, 1);
                 eagerPolls = EAGER_POLLS;
             }
         } catch (RuntimeException | Error e) {
-            // The link's queue no longer matches its replies.
+            // The connection's queue no longer matches its replies.
             broke(e);
             throw e;
         }
@@ -264,17 +264,18 @@ final class Hub implements Endpoint.Receiver, Duty {
     @Override
     public void receive(long token, long arguments, int count, long payload, int length) {
         long head = Psm2.word(arguments, 0);
-        switch (Request.kindOf(head)) {
+        switch (Chunk.kindOf(head)) {
             case REPLY ->
-                wakeLater(linkOfReply(token).answer(Request.statusOf(head), Unchecked.MEMORY.asSlice(payload, length)));
+                wakeLater(connectionOfReply(token)
+                        .answer(Chunk.statusOf(head), Unchecked.MEMORY.asSlice(payload, length)));
             case PIECE_DONE ->
-                matched.piece(Request.slotOf(head))
-                        .targetDone(Request.statusOf(head), Unchecked.MEMORY.asSlice(payload, length));
+                matched.piece(Chunk.slotOf(head))
+                        .targetDone(Chunk.statusOf(head), Unchecked.MEMORY.asSlice(payload, length));
             default -> {
                 Frame answer = answerAt(depth++);
                 try {
                     var _ = serve(
-                            token, Request.read(arguments, count), Unchecked.MEMORY.asSlice(payload, length), answer);
+                            token, Chunk.read(arguments, count), Unchecked.MEMORY.asSlice(payload, length), answer);
                     endpoint.reply(token, answer);
                 } finally {
                     depth--;
@@ -283,14 +284,14 @@ final class Hub implements Endpoint.Receiver, Duty {
         }
     }
 
-    /** Asks the library only if replies are due on more links than one. */
-    private Link linkOfReply(long token) {
-        Link link = lastUsed;
-        if (link == null || link.repliesDue() != repliesDue) {
-            link = Objects.requireNonNull(linksByAddress.get(endpoint.sourceOf(token)));
+    /** Asks the library only if replies are due on more connections than one. */
+    private PsmConnection connectionOfReply(long token) {
+        PsmConnection connection = lastUsed;
+        if (connection == null || connection.repliesDue() != repliesDue) {
+            connection = Objects.requireNonNull(connectionsByAddress.get(endpoint.sourceOf(token)));
         }
         repliesDue--;
-        return link;
+        return connection;
     }
 
     private @Nullable Station stationAt(int number) {
@@ -303,13 +304,13 @@ final class Hub implements Endpoint.Receiver, Duty {
         return station;
     }
 
-    private Status serve(long token, Request request, MemorySegment payload, Frame answer) {
+    private Status serve(long token, Chunk request, MemorySegment payload, Frame answer) {
         Station station = stationAt(request.station());
         if (station == null) {
-            answer.start(Request.answer(Kind.REPLY, Status.GONE, 0));
+            answer.start(Chunk.answer(Kind.REPLY, Status.GONE, 0));
             return Status.GONE;
         }
-        answer.start(Request.answer(Kind.REPLY, Status.OK, 0));
+        answer.start(Chunk.answer(Kind.REPLY, Status.OK, 0));
         if (request.operation().kind() == Kind.PARCEL) {
             acceptParcel(station, token, request, payload);
             return Status.OK;
@@ -331,7 +332,7 @@ final class Hub implements Endpoint.Receiver, Duty {
         }
     }
 
-    private void acceptParcel(Station station, long token, Request request, MemorySegment payload) {
+    private void acceptParcel(Station station, long token, Chunk request, MemorySegment payload) {
         if (request.length() == request.operation().byteSize()) {
             station.parcels().acceptWhole(payload);
         } else {

@@ -3,15 +3,13 @@ package io.jshmem.mtl.psm;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a PE's operations into messages and sends them. Any thread may call it, without the hub's lock. */
 final class Initiator {
-    /** How many pieces of one long transfer are under way. */
-    private static final int PIPELINE = 4;
-
     /** How many replies are gathered before a confined destination's own thread copies them out. */
     private static final int RELAYED_REPLIES = 16;
 
@@ -41,26 +39,19 @@ final class Initiator {
         return byteSize >= longMin && !peer.isSelf();
     }
 
-    /** Sends a write that has no completion entry: the backlog counts it. */
-    void inject(Backlog backlog, Operation operation, MemorySegment source) {
+    /** Sends a write that has no completion entry: the mark counts it. */
+    void inject(PeerMark mark, Operation operation, MemorySegment source) {
         send(
-                backlog.peer(),
-                new Request(backlog.peer().station(), operation, 0, (int) source.byteSize(), true, 0),
+                mark.peer(),
+                new Chunk(mark.peer().station(), operation, 0, (int) source.byteSize(), true, 0),
                 source,
                 null,
-                backlog,
-                backlog);
-    }
-
-    /** Sends the end of a write whose data has arrived already. */
-    void sendEnd(Backlog backlog, Operation operation, Completion completion) {
-        completion.expect(1);
-        Request end = new Request(backlog.peer().station(), operation, operation.byteSize(), 0, true, 0);
-        send(backlog.peer(), end, null, null, completion, backlog);
+                mark,
+                mark);
     }
 
     /**
-     * Sends an operation in chunks. With a backlog it returns as soon as the inputs are read, and {@code results} must
+     * Sends an operation in chunks. With a mark it returns as soon as the inputs are read, and {@code results} must
      * be {@linkplain LocalMemory#isShared shared}; without, it waits.
      */
     void sendChunks(
@@ -70,7 +61,7 @@ final class Initiator {
             @Nullable MemorySegment expected,
             @Nullable MemorySegment results,
             Completion completion,
-            @Nullable Backlog backlog) {
+            @Nullable PeerMark mark) {
         long total = operation.byteSize();
         int chunk = expected == null ? payloadBytes : payloadBytes / 2;
         completion.expect(total <= chunk ? 1 : Math.ceilDiv(total, chunk));
@@ -86,8 +77,8 @@ final class Initiator {
         long ticket;
         do {
             int length = (int) Math.min(chunk, total - done);
-            Request request = new Request(peer.station(), operation, done, length, done + length == total, 0);
-            ticket = send(peer, request, values, expected, completion, backlog);
+            Chunk request = new Chunk(peer.station(), operation, done, length, done + length == total, 0);
+            ticket = send(peer, request, values, expected, completion, mark);
             done += length;
             if (results != null && relay != null && (request.last() || done - relayed == relay.byteSize())) {
                 await(peer, ticket);
@@ -97,7 +88,7 @@ final class Initiator {
                 relayed = done;
             }
         } while (done < total);
-        if (backlog == null) {
+        if (mark == null) {
             await(peer, ticket);
             completion.throwIfFailed();
         }
@@ -105,13 +96,13 @@ final class Initiator {
 
     private long send(
             Peer peer,
-            Request request,
+            Chunk request,
             @Nullable MemorySegment values,
             @Nullable MemorySegment expected,
             Listener listener,
-            @Nullable Backlog backlog) {
-        if (!tryEnter(peer.link())) {
-            waiter.until(() -> tryEnter(peer.link()), peer.awaited());
+            @Nullable PeerMark mark) {
+        if (!tryEnter(peer.connection())) {
+            waiter.until(() -> tryEnter(peer.connection()), peer.awaited());
         }
         try {
             Frame frame = hub.outgoing();
@@ -123,8 +114,8 @@ final class Initiator {
                 frame.append(expected, request.done(), request.length());
             }
             long ticket = hub.send(peer, request, listener);
-            if (backlog != null) {
-                backlog.extendTo(ticket);
+            if (mark != null) {
+                mark.extendTo(ticket);
             }
             return ticket;
         } finally {
@@ -132,23 +123,12 @@ final class Initiator {
         }
     }
 
-    /** Takes the hub's lock, if the link has room. */
-    private boolean tryEnter(Link link) {
+    /** Takes the hub's lock, if the connection has room. */
+    private boolean tryEnter(PsmConnection connection) {
         if (!hub.tryLock()) {
             return false;
         }
-        if (!link.hasRoom()) {
-            hub.unlock();
-            return false;
-        }
-        return true;
-    }
-
-    private boolean tryEnterWithSlot(Link link) {
-        if (!tryEnter(link)) {
-            return false;
-        }
-        if (hub.matched().freeSlot() < 0) {
+        if (!connection.hasRoom()) {
             hub.unlock();
             return false;
         }
@@ -156,50 +136,45 @@ final class Initiator {
     }
 
     void await(Peer peer, long ticket) {
-        Link link = peer.link();
+        PsmConnection connection = peer.connection();
         // The answer mostly comes sooner than the wait loop would start.
-        if (!link.hasAnswered(ticket) && !(hub.progress(true) && link.hasAnswered(ticket))) {
-            waiter.until(() -> link.hasAnswered(ticket), peer.awaited());
+        if (!connection.hasAnswered(ticket) && !(hub.progress(true) && connection.hasAnswered(ticket))) {
+            waiter.until(() -> connection.hasAnswered(ticket), peer.awaited());
         }
     }
 
-    /**
-     * Moves a long operation's data, and waits until it has arrived: later messages would overtake the matched queue.
-     * With a signal the operation has yet to {@linkplain #sendEnd end}.
-     */
+    /** Moves a long operation's data, and waits until it has arrived: later messages would overtake the matched queue. */
     void transfer(Peer peer, Operation operation, MemorySegment local) {
-        Queue<Piece> underWay = new ArrayDeque<>(PIPELINE);
-        long total = operation.byteSize();
-        for (long done = 0; done < total; done += MatchedQueue.PIECE_BYTES) {
-            if (underWay.size() == PIPELINE) {
-                collect(peer, underWay.remove());
-            }
-            underWay.add(sendPiece(peer, operation, done, local));
-        }
-        while (!underWay.isEmpty()) {
-            collect(peer, underWay.remove());
+        AtomicReference<@Nullable Supplier<RuntimeException>> failure = new AtomicReference<>();
+        LongTransfer transfer = new LongTransfer(hub, station, peer, operation, local, failure::set);
+        waiter.until(() -> tryAdvance(transfer), peer.awaited());
+        Supplier<RuntimeException> cause = failure.get();
+        if (cause != null) {
+            throw cause.get();
         }
     }
 
-    private Piece sendPiece(Peer peer, Operation operation, long done, MemorySegment local) {
-        int length = (int) Math.min(MatchedQueue.PIECE_BYTES, operation.byteSize() - done);
-        boolean last = done + length == operation.byteSize() && operation.signal() == null;
-        waiter.until(() -> tryEnterWithSlot(peer.link()), peer.awaited());
+    /** Starts a long operation on {@linkplain LocalMemory#isShared shared} memory, which progress carries on. */
+    LongTransfer startTransfer(
+            Peer peer, Operation operation, MemorySegment local, Consumer<Supplier<RuntimeException>> onFailure) {
+        LongTransfer transfer = new LongTransfer(hub, station, peer, operation, local, onFailure);
+        var _ = tryAdvance(transfer);
+        hub.retryUntilDone(transfer::advance);
+        return transfer;
+    }
+
+    void await(LongTransfer transfer) {
+        waiter.until(transfer::isFinished, transfer.peer().awaited());
+    }
+
+    private boolean tryAdvance(LongTransfer transfer) {
+        if (!hub.tryLock()) {
+            return false;
+        }
         try {
-            MatchedQueue queue = hub.matched();
-            Request request = new Request(peer.station(), operation, done, length, last, queue.freeSlot());
-            Piece piece = new Piece(queue, station, peer, request, local.asSlice(done, length));
-            queue.occupy(request.slot(), piece);
-            request.writeTo(hub.outgoing());
-            var _ = hub.send(peer, request, piece);
-            return piece;
+            return transfer.advance();
         } finally {
             hub.unlock();
         }
-    }
-
-    private void collect(Peer peer, Piece piece) {
-        waiter.until(piece::isFinished, peer.awaited());
-        piece.collect();
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pieces of long transfers, at both ends. Handlers may not call the matched queue, so they leave their work here.
- * Callers hold the hub's lock, but for {@link #recycle}.
+ * Callers hold the hub's lock, but for {@connection #recycle}.
  *
  * <pre>
  * initiator                        target
@@ -105,7 +105,7 @@ final class MatchedQueue {
         return granted.poll();
     }
 
-    long start(boolean sending, long peer, Request request, MemorySegment memory) {
+    long start(boolean sending, long peer, Chunk request, MemorySegment memory) {
         // Two processes may use the same slot towards each other, one to write and one to read.
         int match = 2 * request.slot() + (request.operation().kind().fetches() ? 1 : 0);
         return sending ? endpoint.startSend(peer, match, memory) : endpoint.startReceive(peer, match, memory);
@@ -116,7 +116,7 @@ final class MatchedQueue {
         serving--;
         Frame frame = hub.outgoing();
         if (failure == null) {
-            frame.start(Request.answer(Kind.PIECE_DONE, Status.OK, slot));
+            frame.start(Chunk.answer(Kind.PIECE_DONE, Status.OK, slot));
         } else {
             var _ = station.refuse(failure, Kind.PIECE_DONE, slot, frame);
         }

@@ -8,10 +8,13 @@ import io.jshmem.spi.spml.NumberType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of the region table. Its memory is touched only under its monitor, or while it is pinned. */
 final class OpenRegion {
+    private final long id;
     private final long key;
     private final Region memory;
     private final Rights rights;
@@ -23,8 +26,15 @@ final class OpenRegion {
     private volatile boolean revoked;
     private int pins;
 
+    /** The peers' completed accesses. Only the holder of the hub's lock adds; anyone may read. */
+    private final AtomicLong reads = new AtomicLong();
+
+    private final AtomicLong writes = new AtomicLong();
+    private final AtomicLong atomics = new AtomicLong();
+
     /** {@code pinnable} memory stays mapped until its registration is closed, whatever the program does. */
-    OpenRegion(long key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+    OpenRegion(long id, long key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+        this.id = id;
         this.key = key;
         this.rights = rights;
         this.pinnable = pinnable;
@@ -52,6 +62,21 @@ final class OpenRegion {
                 && first.isReadOnly() == second.isReadOnly();
     }
 
+    long id() {
+        return id;
+    }
+
+    void count(Kind kind) {
+        AtomicLong total = kind.isAtomic() ? atomics : kind.fetches() ? reads : writes;
+        total.setOpaque(total.getPlain() + 1);
+    }
+
+    Map<String, Long> counters() {
+        String prefix = "region." + id;
+        return Map.of(
+                prefix + ".reads", reads.get(), prefix + ".writes", writes.get(), prefix + ".atomics", atomics.get());
+    }
+
     long key() {
         return key;
     }
@@ -71,7 +96,7 @@ final class OpenRegion {
         }
     }
 
-    /** For a range that has passed {@link #check}. */
+    /** For a range that has passed {@connection #check}. */
     void checkElements(long offset, long length, int width) {
         if (whole != null) {
             requireAligned(whole.address() + offset, length, offset, width);
@@ -120,7 +145,7 @@ final class OpenRegion {
     }
 
     /** Applies one message of an atomic. {@code old} is null if nobody wants the old elements. */
-    synchronized void update(Request request, MemorySegment operands, @Nullable MemorySegment old) {
+    synchronized void update(Chunk request, MemorySegment operands, @Nullable MemorySegment old) {
         requireOpen();
         NumberType type = request.operation().type();
         Operator operator = request.operation().operator();
@@ -143,7 +168,7 @@ final class OpenRegion {
         return whole != null ? whole.asSlice(offset, length) : memory.slice(offset, length);
     }
 
-    /** Lends a range to the library until {@link #unpin}, or returns null if its data must go through a buffer. */
+    /** Lends a range to the library until {@connection #unpin}, or returns null if its data must go through a buffer. */
     synchronized @Nullable MemorySegment pin(long offset, long length) {
         if (!pinnable || revoked || whole == null) {
             return null;

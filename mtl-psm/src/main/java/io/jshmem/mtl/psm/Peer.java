@@ -7,4 +7,4 @@ package io.jshmem.mtl.psm;
  * @param isSelf whether it is this PE, which needs no message
  * @param awaited what a hang report says
  */
-record Peer(int pe, Link link, int station, boolean isSelf, String awaited) {}
+record Peer(int pe, PsmConnection connection, int station, boolean isSelf, String awaited) {}

@@ -19,7 +19,7 @@ final class Peers {
 
     private static final int ADDRESS_BYTES = Long.BYTES + 2 * Integer.BYTES;
 
-    private final Attachment attachment;
+    private final HubShare share;
     private final Hub hub;
     private final Job job;
     private final Waiter waiter;
@@ -27,19 +27,19 @@ final class Peers {
     private final AtomicReferenceArray<@Nullable Peer> known;
     private volatile @Nullable PeerAddresses addresses;
 
-    Peers(Attachment attachment, Job job, Waiter waiter, Duration connectTimeout) {
-        this.attachment = attachment;
+    Peers(HubShare share, Job job, Waiter waiter, Duration connectTimeout) {
+        this.share = share;
         this.job = job;
         this.waiter = waiter;
         this.connectTimeout = connectTimeout;
-        hub = attachment.hub();
+        hub = share.hub();
         known = new AtomicReferenceArray<>(job.nPes());
     }
 
     byte[] ownAddress() {
         return Envelope.seal(Envelope.start(FORMAT, ADDRESS_BYTES)
                 .putLong(hub.endpoint().id())
-                .putInt(attachment.number())
+                .putInt(share.number())
                 .putInt(hub.endpoint().payloadBytes()));
     }
 
@@ -47,13 +47,13 @@ final class Peers {
         addresses = published;
     }
 
-    /** Waits until the link is open. */
+    /** Waits until the connection is open. */
     Peer get(int pe) {
         Peer peer = lookUp(pe);
-        Link link = peer.link();
-        if (!link.isOpen()) {
-            waiter.until(() -> link.isOpen() || link.failure() != null, "a PSM2 connection to PE " + pe);
-            String failure = link.failure();
+        PsmConnection connection = peer.connection();
+        if (!connection.isOpen()) {
+            waiter.until(() -> connection.isOpen() || connection.failure() != null, "a PSM2 connection to PE " + pe);
+            String failure = connection.failure();
             if (failure != null) {
                 throw new PeerLostException(pe, failure);
             }
@@ -61,11 +61,12 @@ final class Peers {
         return peer;
     }
 
-    /** The link may have yet to open. */
+    /** The connection may have yet to open. */
     Peer lookUp(int pe) {
         Peer peer = known.get(pe);
         if (peer == null) {
-            Peer found = pe == job.myPe() ? new Peer(pe, Link.toSelf(), attachment.number(), true, "PSM2") : find(pe);
+            Peer found =
+                    pe == job.myPe() ? new Peer(pe, PsmConnection.toSelf(), share.number(), true, "PSM2") : find(pe);
             peer = Objects.requireNonNullElse(known.compareAndExchange(pe, null, found), found);
         }
         return peer;
@@ -84,7 +85,7 @@ final class Peers {
             throw new ComponentException("a PSM2 message holds " + payloadBytes + " bytes at PE " + pe + " and "
                     + hub.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
         }
-        Link link = hub.linkTo(id, connectTimeout);
-        return new Peer(pe, link, station, false, "an answer from PE " + pe + " over PSM2");
+        PsmConnection connection = hub.connectionTo(id, connectTimeout);
+        return new Peer(pe, connection, station, false, "an answer from PE " + pe + " over PSM2");
     }
 }

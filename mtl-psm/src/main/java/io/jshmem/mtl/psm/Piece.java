@@ -9,7 +9,7 @@ final class Piece implements Listener, MatchedQueue.Leg {
     private final MatchedQueue queue;
     private final Station origin;
     private final Peer peer;
-    private final Request request;
+    private final Chunk request;
     private final MemorySegment local;
     private final @Nullable OpenRegion pinned;
     private final @Nullable MemorySegment buffer;
@@ -18,7 +18,7 @@ final class Piece implements Listener, MatchedQueue.Leg {
     private volatile boolean finished;
 
     /** Called under the hub's lock, by a thread that may use {@code local}. */
-    Piece(MatchedQueue queue, Station origin, Peer peer, Request request, MemorySegment local) {
+    Piece(MatchedQueue queue, Station origin, Peer peer, Chunk request, MemorySegment local) {
         this.queue = queue;
         this.origin = origin;
         this.peer = peer;
@@ -55,7 +55,7 @@ final class Piece implements Listener, MatchedQueue.Leg {
     @Override
     public long post(MatchedQueue matched) {
         MemorySegment memory = buffer != null ? buffer.asSlice(0, request.length()) : local;
-        return matched.start(!fetches(), peer.link().address(), request, memory);
+        return matched.start(!fetches(), peer.connection().address(), request, memory);
     }
 
     @Override
@@ -95,7 +95,7 @@ final class Piece implements Listener, MatchedQueue.Leg {
         return finished;
     }
 
-    /** Called without the lock, by the thread that made the piece, once it is finished. */
+    /** Called once it is finished, by a thread that may use the local memory. */
     void collect() {
         if (failure != null) {
             throw failure.get();

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class PieceService implements MatchedQueue.Leg {
     private final Station station;
     private final OpenRegion region;
-    private final Request request;
+    private final Chunk request;
     private final long initiator;
     private @Nullable MemorySegment buffer;
     private @Nullable Throwable failure;
 
-    PieceService(Station station, OpenRegion region, Request request, long initiator) {
+    PieceService(Station station, OpenRegion region, Chunk request, long initiator) {
         this.station = station;
         this.region = region;
         this.request = request;
@@ -50,7 +50,7 @@ final class PieceService implements MatchedQueue.Leg {
             queue.recycle(used);
         }
         if (failure == null) {
-            station.served(request);
+            station.served(region, request);
         }
         queue.finishServing(station, initiator, request.slot(), failure);
     }

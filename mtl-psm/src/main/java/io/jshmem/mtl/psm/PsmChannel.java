@@ -8,17 +8,24 @@ import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of operations. It owns nothing native, only a mark for each peer that it has used. */
 final class PsmChannel implements Channel {
+    private static final int MOST_LONG_TRANSFERS = 16;
+
     private final Initiator initiator;
-    private final Map<Integer, Backlog> backlogs = new ConcurrentHashMap<>();
+    private final Queue<LongTransfer> longTransfers = new ConcurrentLinkedQueue<>();
+    private final Map<Integer, PeerMark> marks = new ConcurrentHashMap<>();
     private final AtomicReference<@Nullable Supplier<RuntimeException>> firstFailure = new AtomicReference<>();
 
     PsmChannel(Initiator initiator) {
@@ -29,6 +36,35 @@ final class PsmChannel implements Channel {
     public void put(RemoteKey key, long offset, MemorySegment source) {
         PsmKey to = (PsmKey) key;
         write(to.peer(), Operation.copy(Kind.WRITE, to.key(), offset, source.byteSize()), source);
+    }
+
+    @Override
+    public void putNbi(RemoteKey key, long offset, MemorySegment source) {
+        PsmKey to = (PsmKey) key;
+        if (initiator.isLong(to.peer(), source.byteSize()) && LocalMemory.isShared(source)) {
+            LocalMemory.requireAccessible(source);
+            startLong(to.peer(), Operation.copy(Kind.WRITE, to.key(), offset, source.byteSize()), source);
+        } else {
+            put(key, offset, source);
+        }
+    }
+
+    private void startLong(Peer peer, Operation operation, MemorySegment local) {
+        longTransfers.removeIf(LongTransfer::isFinished);
+        LongTransfer oldest = longTransfers.peek();
+        if (oldest != null && longTransfers.size() >= MOST_LONG_TRANSFERS) {
+            initiator.await(oldest);
+        }
+        longTransfers.add(initiator.startTransfer(peer, operation, local, this::failLater));
+    }
+
+    private void awaitLong(IntPredicate pes) {
+        if (!longTransfers.isEmpty()) {
+            List.copyOf(longTransfers).stream()
+                    .filter(transfer -> pes.test(transfer.peer().pe()))
+                    .forEach(initiator::await);
+            longTransfers.removeIf(LongTransfer::isFinished);
+        }
     }
 
     @Override
@@ -51,14 +87,12 @@ final class PsmChannel implements Channel {
 
     private void write(Peer peer, Operation operation, MemorySegment source) {
         if (initiator.isLong(peer, source.byteSize())) {
-            initiator.transfer(peer, operation.as(Kind.LONG_WRITE), source);
-            if (operation.signal() != null) {
-                initiator.sendEnd(backlog(peer), operation, deferred(peer, operation, null));
-            }
+            LocalMemory.requireAccessible(source);
+            initiator.transfer(peer, operation, source);
         } else if (operation.signal() == null && initiator.fitsOneMessage(source.byteSize())) {
-            initiator.inject(backlog(peer), operation, source);
+            initiator.inject(mark(peer), operation, source);
         } else {
-            initiator.sendChunks(peer, operation, source, null, null, deferred(peer, operation, null), backlog(peer));
+            initiator.sendChunks(peer, operation, source, null, null, deferred(peer, operation, null), mark(peer));
         }
     }
 
@@ -76,11 +110,12 @@ final class PsmChannel implements Channel {
         LocalMemory.requireWritable(destination);
         Peer peer = from.peer();
         Operation operation = Operation.copy(Kind.READ, from.key(), offset, destination.byteSize());
-        if (initiator.isLong(peer, destination.byteSize())) {
-            initiator.transfer(peer, operation.as(Kind.LONG_READ), destination);
+        if (initiator.isLong(peer, destination.byteSize()) && later) {
+            startLong(peer, operation, destination);
+        } else if (initiator.isLong(peer, destination.byteSize())) {
+            initiator.transfer(peer, operation, destination);
         } else if (later) {
-            initiator.sendChunks(
-                    peer, operation, null, null, destination, deferred(peer, operation, null), backlog(peer));
+            initiator.sendChunks(peer, operation, null, null, destination, deferred(peer, operation, null), mark(peer));
         } else {
             fetch(peer, operation, null, null, destination);
         }
@@ -113,7 +148,7 @@ final class PsmChannel implements Channel {
         Word word = new Word(op, width, operand, comparand);
         Operation operation = word.fetching(at, offset);
         Completion completion = deferred(peer, operation, () -> result.accept(word.result()));
-        initiator.sendChunks(peer, operation, word.values(), word.expected(), word.old(), completion, backlog(peer));
+        initiator.sendChunks(peer, operation, word.values(), word.expected(), word.old(), completion, mark(peer));
     }
 
     @Override
@@ -160,7 +195,7 @@ final class PsmChannel implements Channel {
     }
 
     private void update(Peer peer, Operation operation, @Nullable MemorySegment values) {
-        initiator.sendChunks(peer, operation, values, null, null, deferred(peer, operation, null), backlog(peer));
+        initiator.sendChunks(peer, operation, values, null, null, deferred(peer, operation, null), mark(peer));
     }
 
     private void fetch(
@@ -173,14 +208,17 @@ final class PsmChannel implements Channel {
         initiator.sendChunks(peer, operation, values, expected, results, completion, null);
     }
 
-    /** Active messages keep their order, and a long write has arrived when it returns. */
+    /** Active messages keep their order, but would overtake the matched queue. */
     @Override
-    public void fence() {}
+    public void fence() {
+        awaitLong(_ -> true);
+    }
 
     @Override
     public void quiet() {
-        for (Backlog backlog : backlogs.values()) {
-            initiator.await(backlog.peer(), backlog.lastTicket());
+        awaitLong(_ -> true);
+        for (PeerMark mark : marks.values()) {
+            initiator.await(mark.peer(), mark.lastTicket());
         }
         throwIfFailed();
     }
@@ -188,9 +226,10 @@ final class PsmChannel implements Channel {
     @Override
     public void quiet(int[] pes) {
         for (int pe : pes) {
-            Backlog backlog = backlogs.get(pe);
-            if (backlog != null) {
-                initiator.await(backlog.peer(), backlog.lastTicket());
+            awaitLong(other -> other == pe);
+            PeerMark mark = marks.get(pe);
+            if (mark != null) {
+                initiator.await(mark.peer(), mark.lastTicket());
             }
         }
         throwIfFailed();
@@ -212,10 +251,10 @@ final class PsmChannel implements Channel {
         return new Completion(initiator.station(), peer.pe(), operation, this::failLater, onSuccess);
     }
 
-    private Backlog backlog(Peer peer) {
-        Backlog known = backlogs.get(peer.pe());
+    private PeerMark mark(Peer peer) {
+        PeerMark known = marks.get(peer.pe());
         return known != null
                 ? known
-                : backlogs.computeIfAbsent(peer.pe(), _ -> new Backlog(this, initiator.station(), peer));
+                : marks.computeIfAbsent(peer.pe(), _ -> new PeerMark(this, initiator.station(), peer));
     }
 }

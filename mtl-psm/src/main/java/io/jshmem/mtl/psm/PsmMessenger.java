@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Consumer;
 
 /**
- * Parcels as active messages. A long one goes as several in a row, which {@link Reassembly} joins. One that cannot go at
+ * Parcels as active messages. A long one goes as several in a row, which {@connection Reassembly} joins. One that cannot go at
  * once, for want of the lock, the connection or room, waits as a copy for whoever makes progress next.
  */
 final class PsmMessenger implements Messenger, Listener {
@@ -31,7 +31,7 @@ final class PsmMessenger implements Messenger, Listener {
 
     @Override
     public int maxBytes() {
-        return Math.min(MOST_BYTES, payloadBytes * Link.WINDOW);
+        return Math.min(MOST_BYTES, payloadBytes * PsmConnection.WINDOW);
     }
 
     @Override
@@ -58,7 +58,7 @@ final class PsmMessenger implements Messenger, Listener {
     }
 
     private boolean sendWaiting(Peer peer, MemorySegment parcel) {
-        String failure = peer.link().failure();
+        String failure = peer.connection().failure();
         if (failure != null) {
             station.lose(peer.pe(), failure);
         } else if (!station.hasLeft() && !sendIfRoom(peer, parcel)) {
@@ -71,13 +71,13 @@ final class PsmMessenger implements Messenger, Listener {
     /** The caller holds the hub's lock throughout, so nothing comes between the messages. */
     private boolean sendIfRoom(Peer peer, MemorySegment parcel) {
         int total = (int) parcel.byteSize();
-        if (!peer.link().hasRoomFor(Math.ceilDiv(total, payloadBytes))) {
+        if (!peer.connection().hasRoomFor(Math.ceilDiv(total, payloadBytes))) {
             return false;
         }
         Operation whole = Operation.copy(Kind.PARCEL, 0, 0, total);
         for (int done = 0; done < total; done += payloadBytes) {
             int length = Math.min(payloadBytes, total - done);
-            Request request = new Request(peer.station(), whole, done, length, done + length == total, 0);
+            Chunk request = new Chunk(peer.station(), whole, done, length, done + length == total, 0);
             request.writeTo(hub.outgoing());
             hub.outgoing().append(parcel, done, length);
             var _ = hub.send(peer, request, this);

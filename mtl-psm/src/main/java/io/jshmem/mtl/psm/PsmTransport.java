@@ -32,7 +32,7 @@ final class PsmTransport implements Transport {
     private final boolean computedKeys;
     private final boolean usesCard;
     private final Station station;
-    private final Attachment attachment;
+    private final HubShare share;
     private final Hub hub;
     private final Peers peers;
     private final Initiator initiator;
@@ -47,10 +47,10 @@ final class PsmTransport implements Transport {
         this.job = job;
         computedKeys = settings.computedKeys();
         usesCard = namesCard(System.getenv().getOrDefault("PSM2_DEVICES", "hfi"));
-        station = new Station(job.id(), waiter);
-        attachment = Attachment.open(settings, station);
-        hub = attachment.hub();
-        peers = new Peers(attachment, job, waiter, settings.connectTimeout());
+        station = new Station(job, waiter);
+        share = HubShare.open(settings, station);
+        hub = share.hub();
+        peers = new Peers(share, job, waiter, settings.connectTimeout());
         initiator = new Initiator(hub, station, waiter, settings.longMin());
         messenger = new PsmMessenger(hub, station, peers, job.nPes());
     }
@@ -66,7 +66,7 @@ final class PsmTransport implements Transport {
 
     @Override
     public void connect(PeerAddresses addresses) {
-        attachment.jobHasStarted(job.nPes());
+        share.jobHasStarted(job.nPes());
         peers.lookUpIn(addresses);
     }
 
@@ -84,14 +84,15 @@ final class PsmTransport implements Transport {
     @Override
     public Registration register(Region region) {
         return register(
+                region.id(),
                 computedKeys ? OptionalLong.of(region.id()) : OptionalLong.empty(),
                 region.parts(),
                 region.writable() ? Rights.READ_WRITE : Rights.READ,
                 region.backing().isPresent());
     }
 
-    Registration register(OptionalLong key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
-        OpenRegion region = station.regions().add(key, ranges, rights, pinnable);
+    Registration register(long id, OptionalLong key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+        OpenRegion region = station.regions().add(id, key, ranges, rights, pinnable);
         return new Registration() {
             @Override
             public byte[] packKey() {
@@ -159,7 +160,9 @@ final class PsmTransport implements Transport {
 
     @Override
     public Map<String, Long> counters() {
-        return station.counters().snapshot();
+        Map<String, Long> all = station.counters().snapshot();
+        station.regions().all().forEach(region -> all.putAll(region.counters()));
+        return all;
     }
 
     @Override
@@ -168,7 +171,7 @@ final class PsmTransport implements Transport {
         try {
             station.regions().all().forEach(this::deregister);
         } finally {
-            attachment.close();
+            share.close();
         }
     }
 }

@@ -23,7 +23,7 @@ final class Reassembly {
         receiver.accept(parcel);
     }
 
-    void acceptPart(long source, Request request, MemorySegment payload) {
+    void acceptPart(long source, Chunk request, MemorySegment payload) {
         if (request.done() == 0) {
             begunBySource.put(
                     source, spare.isEmpty() ? Arena.ofAuto().allocate(PsmMessenger.MOST_BYTES, 64) : spare.pop());

@@ -16,9 +16,9 @@ final class RegionTable {
     private volatile @Nullable OpenRegion lastAdmitted;
 
     /** Without a requested key it picks a random negative one, which no region number equals and no stale key hits. */
-    OpenRegion add(OptionalLong requestedKey, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
+    OpenRegion add(long id, OptionalLong requestedKey, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
         long key = requestedKey.orElseGet(() -> ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, 0));
-        OpenRegion region = new OpenRegion(key, ranges, rights, pinnable);
+        OpenRegion region = new OpenRegion(id, key, ranges, rights, pinnable);
         if (regions.putIfAbsent(key, region) != null) {
             throw new ComponentException("the key " + key + " belongs to another region");
         }
@@ -35,7 +35,7 @@ final class RegionTable {
         return List.copyOf(regions.values());
     }
 
-    /** The region, if the access is allowed. Else an {@link AccessRefusedException} gives the reason. */
+    /** The region, if the access is allowed. Else an {@connection AccessRefusedException} gives the reason. */
     OpenRegion admit(long key, Rights needed, long offset, long length) {
         OpenRegion region = lastAdmitted;
         if (region == null || region.key() != key || region.isRevoked()) {

@@ -1,26 +1,28 @@
 package io.jshmem.mtl.psm;
 
 import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Job;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
+import jdk.jfr.FlightRecorder;
 
 /** One PE at the process's endpoint: it validates and applies what peers ask of it. Callers hold the hub's lock. */
 final class Station {
     private final RegionTable regions = new RegionTable();
     private final Counters counters = new Counters();
     private final Reassembly parcels = new Reassembly();
-    private final long jobId;
+    private final Job job;
     private final Waiter waiter;
     private boolean hasNews;
     private volatile boolean left;
 
-    Station(long jobId, Waiter waiter) {
-        this.jobId = jobId;
+    Station(Job job, Waiter waiter) {
+        this.job = job;
         this.waiter = waiter;
     }
 
     long jobId() {
-        return jobId;
+        return job.id();
     }
 
     RegionTable regions() {
@@ -70,7 +72,7 @@ final class Station {
     }
 
     /** Applies a short request, and leaves the data that it fetches in {@code answer}. */
-    void serve(Request request, MemorySegment payload, Frame answer) {
+    void serve(Chunk request, MemorySegment payload, Frame answer) {
         OpenRegion region = admit(request.operation());
         switch (request.operation().kind()) {
             case WRITE -> region.write(request.offset(), payload);
@@ -84,11 +86,11 @@ final class Station {
             case UPDATE -> region.update(request, payload, null);
             default -> region.update(request, payload, answer.reserve(request.length()));
         }
-        served(request);
+        served(region, request);
     }
 
     /** The end-of-message mark raises the event: it counts the operation, and delivers its immediate data. */
-    void served(Request request) {
+    void served(OpenRegion region, Chunk request) {
         if (!request.last()) {
             return;
         }
@@ -99,13 +101,17 @@ final class Station {
             counters.add(Counters.Name.SIGNALS, 1);
         }
         counters.add(operation.kind().fetches() ? Counters.Name.REMOTE_READS : Counters.Name.REMOTE_WRITES, 1);
+        region.count(operation.kind());
+        if ((operation.kind() == Kind.WRITE || operation.kind() == Kind.LONG_WRITE) && FlightRecorder.isInitialized()) {
+            RemoteWriteEvent.raise(job.myPe(), region, operation);
+        }
     }
 
     /** Turns {@code answer} into a refusal. Besides a bad request, the cause may be a mapped file that was cut short. */
     Status refuse(Throwable cause, Kind kind, int slot, Frame answer) {
         counters.add(Counters.Name.REFUSALS, 1);
         Status status = left ? Status.GONE : Status.REFUSED;
-        answer.start(Request.answer(kind, status, slot));
+        answer.start(Chunk.answer(kind, status, slot));
         answer.append(
                 cause instanceof AccessRefusedException
                         ? String.valueOf(cause.getMessage())
@@ -113,7 +119,7 @@ final class Station {
         return status;
     }
 
-    /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@link #wake}. */
+    /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@connection #wake}. */
     boolean noteNews() {
         boolean first = !hasNews;
         hasNews = true;

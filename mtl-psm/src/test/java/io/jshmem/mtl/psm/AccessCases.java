@@ -54,7 +54,7 @@ final class AccessCases {
         aRefusalReachesItsOwnChannelOnce();
         atomicsTakeOneMessageAndKeepTheirOrder();
         onlyInjectedWritesLackACompletion();
-        aDestinationThatEndsEarlyFailsTheQuiet();
+        aBufferThatHasEndedIsRefused();
     }
 
     private void wrongAccessesChangeNothing(int size) {
@@ -209,7 +209,7 @@ final class AccessCases {
                 .containsExactly(writes, reads, completions);
     }
 
-    private void aDestinationThatEndsEarlyFailsTheQuiet() {
+    private void aBufferThatHasEndedIsRefused() {
         MemorySegment room;
         try (Arena arena = Arena.ofShared()) {
             room = arena.allocate(64);

@@ -44,7 +44,7 @@ final class Exposed {
     }
 
     private static void open(TestPe pe, long key, Rights rights, MemorySegment range) {
-        var _ = pe.transport.register(OptionalLong.of(key), List.of(range), rights, key == HEAP);
+        var _ = pe.transport.register(key, OptionalLong.of(key), List.of(range), rights, key == HEAP);
     }
 
     /** Is PE 2: prints its address, and then only waits for the end of its input, so its progress thread does all. */

@@ -19,7 +19,7 @@ class RegionTableTest {
     private final MemorySegment memory = Arena.ofAuto().allocate(256, 8);
 
     private OpenRegion add(long key, Rights rights, MemorySegment... ranges) {
-        return table.add(OptionalLong.of(key), List.of(ranges), rights, true);
+        return table.add(0, OptionalLong.of(key), List.of(ranges), rights, true);
     }
 
     @Test
@@ -40,7 +40,7 @@ class RegionTableTest {
 
     @Test
     void automaticKeysDifferFromEachOtherAndFromEveryRegionNumber() {
-        long[] keys = LongStream.generate(() -> table.add(OptionalLong.empty(), List.of(memory), Rights.READ, false)
+        long[] keys = LongStream.generate(() -> table.add(0, OptionalLong.empty(), List.of(memory), Rights.READ, false)
                         .key())
                 .limit(1000)
                 .toArray();
@@ -105,7 +105,7 @@ class RegionTableTest {
     @Test
     void onlyTheHeapIsLentToTheLibrary() {
         OpenRegion heap = add(1, Rights.READ_WRITE, memory.asSlice(0, 128));
-        table.add(OptionalLong.of(2), List.of(memory.asSlice(128)), Rights.READ_WRITE, false);
+        table.add(0, OptionalLong.of(2), List.of(memory.asSlice(128)), Rights.READ_WRITE, false);
         assertThat(table.pinAround(memory.asSlice(128, 8))).isNull();
         assertThat(table.pinAround(memory.asSlice(120, 16))).isNull();
         assertThat(heap.isPinned()).isFalse();

@@ -3,6 +3,7 @@ package io.jshmem.mtl.psm;
 import static io.jshmem.mtl.psm.Exposed.BYTES;
 import static io.jshmem.mtl.psm.Exposed.HEAP;
 import static io.jshmem.mtl.psm.Exposed.WINDOW;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,11 +23,15 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -78,10 +83,13 @@ class TransportTest {
         public static void main(String[] args) throws Exception {
             Checks checks = new Checks(Path.of(args[0]));
             try {
+                checks.aPeerMayPauseWhileWeConnect();
                 for (int pe = 0; pe < 3; pe++) {
                     new AccessCases(checks.origin, pe, checks.memories.get(pe)).runAll();
                 }
                 checks.theTargetCountsOperationsAndASignalWakesIt();
+                checks.longTransfersReturnWhileTheTargetIsStopped();
+                checks.aRegionCountsAccessesAndRaisesAnEventForEachWrite();
                 checks.memoryThatHasEndedIsARefusal();
                 checks.aPeThatHasLeftIsLost();
                 compiledNullChecksStillThrow();
@@ -94,6 +102,71 @@ class TransportTest {
 
         private RemoteKey key(int pe, long region) {
             return origin.transport.computeKey(pe, region).orElseThrow();
+        }
+
+        private void signalRemote(String name) {
+            Command.of("sh", "-c", "kill -" + name + " " + remote.pid()).run().succeeded();
+        }
+
+        private void aPeerMayPauseWhileWeConnect() throws InterruptedException {
+            signalRemote("STOP");
+            var first = CompletableFuture.runAsync(() -> channel.atomic(key(2, HEAP), 0, AtomicOp.READ, 8, 0, 0));
+            Thread.sleep(1200);
+            assertThat(first).isNotDone();
+            signalRemote("CONT");
+            first.join();
+        }
+
+        private void longTransfersReturnWhileTheTargetIsStopped() {
+            byte[] data = new byte[BYTES];
+            Arrays.fill(data, (byte) 7);
+            MemorySegment window = Exposed.of(memories.get(2), WINDOW).fill((byte) 9);
+            MemorySegment fetched = MemorySegment.ofArray(new byte[BYTES]);
+            Channel careless = origin.transport.openChannel();
+            signalRemote("STOP");
+            try (Arena arena = Arena.ofShared()) {
+                channel.putNbi(key(2, HEAP), 0, MemorySegment.ofArray(data));
+                channel.getNbi(key(2, WINDOW), 0, fetched);
+                careless.getNbi(key(2, WINDOW), 0, arena.allocate(BYTES));
+            }
+            signalRemote("CONT");
+            channel.quiet();
+            assertThat(Exposed.of(memories.get(2), HEAP).toArray(JAVA_BYTE)).isEqualTo(data);
+            assertThat(fetched.mismatch(window)).isEqualTo(-1);
+            assertThatThrownBy(careless::quiet)
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("Keep its destination open until quiet");
+        }
+
+        private void aRegionCountsAccessesAndRaisesAnEventForEachWrite() throws IOException {
+            Path file = scratch.resolve("events.jfr");
+            MemorySegment data = MemorySegment.ofArray(new byte[BYTES - 16]);
+            try (Arena arena = Arena.ofShared();
+                    Recording recording = new Recording();
+                    var _ = neighbour.transport.register(Region.ofWindow(8, List.of(arena.allocate(BYTES, 8)), true))) {
+                recording.start();
+                channel.put(key(1, 8), 3, data.asSlice(0, 20_000));
+                channel.putNbi(key(1, 8), 9, data);
+                channel.fence();
+                channel.putSignal(key(1, 8), 16, data, key(1, 8), 0, AtomicOp.SWAP, 42);
+                channel.get(key(1, 8), 0, data);
+                channel.post(key(1, 8), 0, AtomicOp.ADD, 8, 1);
+                assertThat(channel.atomic(key(1, 8), 0, AtomicOp.READ, 8, 0, 0)).isEqualTo(43);
+                recording.dump(file);
+                assertThat(Stream.of("reads", "writes", "atomics").map(name -> neighbour.counter("region.8." + name)))
+                        .containsExactly(1L, 3L, 2L);
+            }
+            List<String> fields = List.of("pe", "region", "offset", "length", "hasImmediate", "immediate");
+            assertThat(RecordingFile.readAllEvents(file).stream()
+                            .filter(event -> event.getEventType().getName().equals("io.jshmem.RemoteWrite"))
+                            .map(event -> fields.stream()
+                                    .map(event::getValue)
+                                    .toList()
+                                    .toString()))
+                    .containsExactlyInAnyOrder(
+                            "[1, 8, 3, 20000, false, 0]",
+                            "[1, 8, 9, 599984, false, 0]",
+                            "[1, 8, 16, 599984, true, 42]");
         }
 
         private void theTargetCountsOperationsAndASignalWakesIt() {

@@ -54,7 +54,7 @@ public abstract class DrivenTransport implements Transport {
 
     @Override
     public final RemoteKey unpackKey(int pe, byte[] packed) {
-        return new PeerKey(engine, pe, RegionKey.unpack(pe, packed));
+        return new StagedKey(engine, pe, RegionKey.unpack(pe, packed));
     }
 
     @Override

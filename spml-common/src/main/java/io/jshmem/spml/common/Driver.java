@@ -8,7 +8,7 @@ public interface Driver {
     byte[] address();
 
     /** Starts to connect, without waiting for the peer. A {@link SetupException} says that it cannot be reached. */
-    Wire connect(int pe, byte[] address);
+    PeerWire connect(int pe, byte[] address);
 
     /**
      * Registers memory that is not empty, or throws a {@link NoMemoryException}. Any thread may call it, with the lock

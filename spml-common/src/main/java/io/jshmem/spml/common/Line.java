@@ -16,7 +16,7 @@ final class Line {
     private static final int MOST_PARCELS_UNDER_WAY = 16;
 
     private final Engine engine;
-    private final Wire wire;
+    private final PeerWire wire;
     private final int pe;
     private final String awaited;
     private final ArrayDeque<Transfer> underWay = new ArrayDeque<>();
@@ -40,7 +40,7 @@ final class Line {
     /** Transfers up to this ticket have also taken effect at the target. */
     private volatile long completed;
 
-    Line(Engine engine, Wire wire, int pe) {
+    Line(Engine engine, PeerWire wire, int pe) {
         this.engine = engine;
         this.wire = wire;
         this.pe = pe;
@@ -51,7 +51,7 @@ final class Line {
         return pe;
     }
 
-    Wire wire() {
+    PeerWire wire() {
         return wire;
     }
 
@@ -61,7 +61,7 @@ final class Line {
     }
 
     /** Starts a transfer on a range within one part. Returns false, leaving it with the caller, if the peer is lost. */
-    boolean start(Transfer transfer, PeerKey key, long offset) {
+    boolean start(Transfer transfer, StagedKey key, long offset) {
         if (lost) {
             return false;
         }

@@ -35,9 +35,18 @@ public final class LocalMemory {
 
     /** What to throw at the program when fetched data could not be stored after its call had returned. */
     public static RuntimeException cannotStore(Throwable cause) {
-        String message = "cannot store what a get fetched: " + cause.getMessage();
+        return explain("cannot store what a get fetched", "destination", cause);
+    }
+
+    /** What to throw at the program when a put's source could not be read after its call had returned. */
+    public static RuntimeException cannotLoad(Throwable cause) {
+        return explain("cannot read what a put is to send", "source", cause);
+    }
+
+    private static RuntimeException explain(String problem, String buffer, Throwable cause) {
+        String message = problem + ": " + cause.getMessage();
         return cause instanceof IllegalStateException
-                ? new IllegalStateException(message + ". Keep its destination open until quiet", cause)
+                ? new IllegalStateException(message + ". Keep its " + buffer + " open until quiet", cause)
                 : new ComponentException(message, cause);
     }
 }

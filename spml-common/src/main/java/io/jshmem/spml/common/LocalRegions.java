@@ -1,7 +1,9 @@
 package io.jshmem.spml.common;
 
+import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
+import io.jshmem.spi.UnregistrableException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +24,9 @@ final class LocalRegions {
     }
 
     Registration register(Region region) {
+        if (region.backing().isEmpty()) {
+            region.parts().forEach(this::requireRegistrable);
+        }
         List<Part> parts = new ArrayList<>();
         try {
             List<RegionKey.Part> keys = new ArrayList<>();
@@ -35,7 +40,21 @@ final class LocalRegions {
             return new Opened(parts, key);
         } catch (RuntimeException e) {
             parts.forEach(Part::unmap);
+            if (e instanceof NoMemoryException && region.backing().isEmpty()) {
+                throw new UnregistrableException(String.valueOf(e.getMessage()));
+            }
             throw e;
+        }
+    }
+
+    /** Refuses on every network, so that what ran over TCP runs on a card too. */
+    private void requireRegistrable(MemorySegment part) {
+        if (part.isMapped()) {
+            throw new UnregistrableException("it lies in a mapped file, which a card may refuse to pin, and which would"
+                    + " crash " + engine.name() + " if it were cut short");
+        }
+        if (part.isReadOnly()) {
+            throw new UnregistrableException("its memory is read-only, and a card may pin only what it can write");
         }
     }
 

@@ -5,7 +5,7 @@ public interface Pinned extends AutoCloseable {
     /** What the library wants to be given with a local address in it. */
     long handle();
 
-    /** What a peer passes to {@link Wire#importKey}. */
+    /** What a peer passes to {@link PeerWire#importKey}. */
     byte[] remoteKey();
 
     /** Closing twice is harmless. */

@@ -35,7 +35,7 @@ final class Sequencer {
      *
      * @param attended whether the caller goes on to wait until it has taken effect, so that quiet need not
      */
-    long start(Line line, Transfer transfer, PeerKey key, long offset, boolean attended) {
+    long start(Line line, Transfer transfer, StagedKey key, long offset, boolean attended) {
         try {
             for (Runnable wait = tryStart(line, transfer, key, offset, attended);
                     wait != null;
@@ -51,7 +51,7 @@ final class Sequencer {
     }
 
     /** Returns null, or a wait that must come first. For a lost peer that wait throws. */
-    private @Nullable Runnable tryStart(Line line, Transfer transfer, PeerKey key, long offset, boolean attended) {
+    private @Nullable Runnable tryStart(Line line, Transfer transfer, StagedKey key, long offset, boolean attended) {
         engine.enter();
         try {
             Mark mark = marks.get(line);

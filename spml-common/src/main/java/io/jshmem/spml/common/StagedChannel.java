@@ -32,12 +32,12 @@ final class StagedChannel implements Channel {
 
     @Override
     public void put(RemoteKey key, long offset, MemorySegment source) {
-        var _ = write((PeerKey) key, offset, source, true);
+        var _ = write((StagedKey) key, offset, source, true);
     }
 
     @Override
     public void putNbi(RemoteKey key, long offset, MemorySegment source) {
-        var _ = write((PeerKey) key, offset, source, false);
+        var _ = write((StagedKey) key, offset, source, false);
     }
 
     @Override
@@ -49,15 +49,15 @@ final class StagedChannel implements Channel {
             long signalOffset,
             AtomicOp signalOp,
             long signalValue) {
-        PeerKey target = (PeerKey) key;
-        ((PeerKey) signalKey).checkWord(signalOffset, Long.BYTES, true);
+        StagedKey target = (StagedKey) key;
+        ((StagedKey) signalKey).checkWord(signalOffset, Long.BYTES, true);
         long ticket = write(target, offset, source, true);
         var _ = startAtomic(
-                (PeerKey) signalKey, signalOffset, signalOp, Long.BYTES, signalValue, 0, null, false, ticket);
+                (StagedKey) signalKey, signalOffset, signalOp, Long.BYTES, signalValue, 0, null, false, ticket);
     }
 
     /** Returns the last ticket, or 0. */
-    private long write(PeerKey key, long offset, MemorySegment source, boolean freeSource) {
+    private long write(StagedKey key, long offset, MemorySegment source, boolean freeSource) {
         key.checkRange(offset, source.byteSize(), true);
         Line line = lineOf(key);
         long ticket = 0;
@@ -91,7 +91,7 @@ final class StagedChannel implements Channel {
 
     @Override
     public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
-        PeerKey target = (PeerKey) key;
+        StagedKey target = (StagedKey) key;
         LocalMemory.requireWritable(destination);
         // Confined memory cannot be closed while its thread waits here, and another thread may fill it meanwhile.
         MemorySegment reachable = LocalMemory.isShared(destination)
@@ -116,14 +116,14 @@ final class StagedChannel implements Channel {
     public void getNbi(RemoteKey key, long offset, MemorySegment destination) {
         if (LocalMemory.isShared(destination)) {
             LocalMemory.requireWritable(destination);
-            var _ = read((PeerKey) key, offset, destination, atQuiet, false);
+            var _ = read((StagedKey) key, offset, destination, atQuiet, false);
         } else {
             get(key, offset, destination);
         }
     }
 
     /** Returns the last ticket, or 0. */
-    private long read(PeerKey key, long offset, MemorySegment destination, Landing landing, boolean attended) {
+    private long read(StagedKey key, long offset, MemorySegment destination, Landing landing, boolean attended) {
         key.checkRange(offset, destination.byteSize(), false);
         Line line = lineOf(key);
         long ticket = 0;
@@ -142,7 +142,7 @@ final class StagedChannel implements Channel {
     }
 
     /** The transfer that moves as much as one can of {@code local} from {@code done} on. */
-    private Transfer piece(Kind kind, PeerKey key, long offset, MemorySegment local, long done) {
+    private Transfer piece(Kind kind, StagedKey key, long offset, MemorySegment local, long done) {
         long length = Math.min(local.byteSize() - done, key.leftIn(key.partAt(offset), offset));
         Transfer direct = length > Staging.MEDIUM_BYTES && local.isNative()
                 ? withoutCopy(kind, local.asSlice(done, Math.min(length, Transfer.MOST_BYTES)))
@@ -169,7 +169,7 @@ final class StagedChannel implements Channel {
 
     @Override
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
-        PeerKey target = (PeerKey) key;
+        StagedKey target = (StagedKey) key;
         if (needsSwapLoop(target, op)) {
             return bySwapping(target, offset, op, width, operand);
         }
@@ -182,24 +182,24 @@ final class StagedChannel implements Channel {
     @Override
     public void atomicNbi(
             RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand, LongConsumer result) {
-        if (needsSwapLoop((PeerKey) key, op)) {
+        if (needsSwapLoop((StagedKey) key, op)) {
             result.accept(atomic(key, offset, op, width, operand, comparand));
             return;
         }
         LongConsumer guarded = value -> atQuiet.deliver(() -> result.accept(value));
-        var _ = startAtomic((PeerKey) key, offset, op, width, operand, comparand, guarded, false, 0);
+        var _ = startAtomic((StagedKey) key, offset, op, width, operand, comparand, guarded, false, 0);
     }
 
     @Override
     public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
-        var _ = startAtomic((PeerKey) key, offset, op, width, operand, 0, null, false, 0);
+        var _ = startAtomic((StagedKey) key, offset, op, width, operand, 0, null, false, 0);
     }
 
-    private boolean needsSwapLoop(PeerKey key, AtomicOp op) {
+    private boolean needsSwapLoop(StagedKey key, AtomicOp op) {
         return !lineOf(key).wire().canFetch(op);
     }
 
-    private long bySwapping(PeerKey key, long offset, AtomicOp op, int width, long operand) {
+    private long bySwapping(StagedKey key, long offset, AtomicOp op, int width, long operand) {
         long seen = 0;
         long expected;
         do {
@@ -213,7 +213,7 @@ final class StagedChannel implements Channel {
     }
 
     private long startAtomic(
-            PeerKey key,
+            StagedKey key,
             long offset,
             AtomicOp op,
             int width,
@@ -267,7 +267,7 @@ final class StagedChannel implements Channel {
         atQuiet.check();
     }
 
-    private Line lineOf(PeerKey key) {
+    private Line lineOf(StagedKey key) {
         return engine.lineTo(key.pe());
     }
 

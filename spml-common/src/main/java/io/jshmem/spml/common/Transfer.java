@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One operation for a {@link Wire}, and what it holds until it ends. Once started, the engine's lock guards it. */
+/** One operation for a {@link PeerWire}, and what it holds until it ends. Once started, the engine's lock guards it. */
 public final class Transfer {
     /** Where a fetching atomic's old value arrives in its buffer, which starts with the operand. */
     public static final long REPLY_OFFSET = Long.BYTES;

@@ -10,8 +10,8 @@ import io.jshmem.spml.common.Driver;
 import io.jshmem.spml.common.Duty;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeLibrary;
+import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Pinned;
-import io.jshmem.spml.common.Wire;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -94,7 +94,7 @@ final class OfiDriver implements Driver {
     }
 
     @Override
-    public Wire connect(int pe, byte[] address) {
+    public PeerWire connect(int pe, byte[] address) {
         ByteBuffer in = Envelope.open(FORMAT, address)
                 .orElseThrow(() -> new ComponentException(
                         "the libfabric address of PE " + pe + " is damaged, or comes from another version of jshmem"));

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.jshmem.os.Unchecked;
 import io.jshmem.spml.common.Engine;
+import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Staging;
 import io.jshmem.spml.common.Transfer;
-import io.jshmem.spml.common.Wire;
 import io.jshmem.spml.ofi.Header.Type;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -17,7 +17,7 @@ import java.util.ArrayDeque;
  * The way to one PE. A transfer's {@code progress} counts what it still awaits: its completion, and its reply. What
  * libfabric has no room for, as while it connects, waits here in order.
  */
-final class OfiWire implements Wire {
+final class OfiWire implements PeerWire {
     /** Well within the time after which an idle wait loop goes to sleep. */
     private static final long NUDGE_NANOS = 500_000;
 

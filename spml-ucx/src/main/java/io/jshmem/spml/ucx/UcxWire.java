@@ -9,8 +9,8 @@ import io.jshmem.spi.SetupException;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeStruct;
+import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Transfer;
-import io.jshmem.spml.common.Wire;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A UCP endpoint. A transfer's {@code progress} is UCX's request, or 0 if the call completed at once. */
-final class UcxWire implements Wire {
+final class UcxWire implements PeerWire {
     private static final int DESCRIPTION_BYTES = 4096;
 
     private final Engine engine;

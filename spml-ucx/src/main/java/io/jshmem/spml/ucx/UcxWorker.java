@@ -12,8 +12,8 @@ import io.jshmem.spml.common.Duty;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeLibrary;
 import io.jshmem.spml.common.NativeStruct;
+import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Pinned;
-import io.jshmem.spml.common.Wire;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -110,7 +110,7 @@ final class UcxWorker implements Driver {
     }
 
     @Override
-    public Wire connect(int pe, byte[] published) {
+    public PeerWire connect(int pe, byte[] published) {
         UcxWire wire = new UcxWire(engine, context, calls, pe, pe == myPe);
         wire.connect(handle, open(pe, published));
         wires.add(wire);

@@ -26,9 +26,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One PE of the kit's job, as a rule sees it. Only the rule's own thread may gather, or defer a clean-up. */
-final class Pe<M extends ComponentModule> {
+final class KitPe<M extends ComponentModule> {
     private final Job job;
-    private final Meeting meeting;
+    private final Gathering gathering;
     private final Mca mca;
     private final PollingWaiter waiter;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
@@ -39,11 +39,11 @@ final class Pe<M extends ComponentModule> {
     private int rounds;
     private long regions;
 
-    Pe(Job job, Meeting meeting, Mca mca) {
+    KitPe(Job job, Gathering gathering, Mca mca) {
         this.job = job;
-        this.meeting = meeting;
+        this.gathering = gathering;
         this.mca = mca;
-        waiter = new PollingWaiter(meeting);
+        waiter = new PollingWaiter(gathering);
     }
 
     void start(Subject<M> subject) {
@@ -100,8 +100,8 @@ final class Pe<M extends ComponentModule> {
         return (number() + 1) % count();
     }
 
-    Meeting meeting() {
-        return meeting;
+    Gathering gathering() {
+        return gathering;
     }
 
     PollingWaiter waiter() {
@@ -121,8 +121,12 @@ final class Pe<M extends ComponentModule> {
         return regions++;
     }
 
+    void skipRegionIdsUpTo(long id) {
+        regions = id + 1;
+    }
+
     <T> List<T> gather(T value) {
-        return meeting.gather(rounds++, number(), value, done -> waiter.until(done, "the other PEs"));
+        return gathering.gather(rounds++, number(), value, done -> waiter.until(done, "the other PEs"));
     }
 
     void barrier() {
@@ -135,18 +139,20 @@ final class Pe<M extends ComponentModule> {
     }
 
     <T> List<T> idleGather(T value) {
-        return meeting.gather(rounds++, number(), value, done -> waiter.idleUntil(done, "the other PEs"));
+        return gathering.gather(rounds++, number(), value, done -> waiter.idleUntil(done, "the other PEs"));
     }
 
     /** Starts a thread whose failure is this PE's. */
     Thread spawn(Runnable work) {
-        return Thread.ofPlatform().name("PE " + number()).daemon().start(() -> {
+        Thread thread = gathering.newThread("PE " + number(), () -> {
             try {
                 work.run();
             } catch (RuntimeException | Error e) {
-                meeting.fail(new AssertionError("PE " + number() + ": " + Rule.describe(e), e));
+                gathering.fail(new AssertionError("PE " + number() + ": " + Rule.describe(e), e));
             }
         });
+        thread.start();
+        return thread;
     }
 
     /** Runs {@code work} on several threads at once, each with its index. */
@@ -161,7 +167,7 @@ final class Pe<M extends ComponentModule> {
                 throw new IllegalStateException(e);
             }
         }
-        if (meeting.failure() != null) {
+        if (gathering.failure() != null) {
             throw new IllegalStateException("the job has failed");
         }
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A hub that other processes know stays open for later jobs, and the library removes its file at exit: closing would
  * wait for every peer, dead or not, and a message that arrived meanwhile would crash the library.
  */
-final class Attachment {
+final class HubShare {
     private static @Nullable Hub shared;
     private static boolean knownElsewhere;
     private static int nextNumber;
@@ -18,13 +18,13 @@ final class Attachment {
     private final int number;
     private final Station station;
 
-    private Attachment(Hub hub, int number, Station station) {
+    private HubShare(Hub hub, int number, Station station) {
         this.hub = hub;
         this.number = number;
         this.station = station;
     }
 
-    static synchronized Attachment open(PsmSettings settings, Station station) {
+    static synchronized HubShare open(PsmSettings settings, Station station) {
         Hub hub = shared;
         if (hub == null) {
             hub = new Hub(new Endpoint(Psm2.start(settings.library()), station.jobId()));
@@ -32,15 +32,15 @@ final class Attachment {
             shared = hub;
         }
         hub.requireWorking();
-        if (hub.stations().size() == Request.STATIONS) {
-            throw new ComponentException("a process can hold " + Request.STATIONS + " PEs that use PSM2");
+        if (hub.stations().size() == Chunk.STATIONS) {
+            throw new ComponentException("a process can hold " + Chunk.STATIONS + " PEs that use PSM2");
         }
         // Numbers go round, so that a late message for a PE that has left does not reach its successor.
         do {
-            nextNumber = (nextNumber + 1) % Request.STATIONS;
+            nextNumber = (nextNumber + 1) % Chunk.STATIONS;
         } while (hub.stations().putIfAbsent(nextNumber, station) != null);
         hub.startServing(settings.idleSleepNanos());
-        return new Attachment(hub, nextNumber, station);
+        return new HubShare(hub, nextNumber, station);
     }
 
     Hub hub() {
@@ -54,7 +54,7 @@ final class Attachment {
 
     /** To be called once all {@code pes} of the job have attached, here or elsewhere. */
     void jobHasStarted(int pes) {
-        synchronized (Attachment.class) {
+        synchronized (HubShare.class) {
             long here = hub.stations().values().stream()
                     .filter(other -> other.jobId() == station.jobId())
                     .count();
@@ -64,7 +64,7 @@ final class Attachment {
 
     /** Closing twice is harmless. */
     void close() {
-        synchronized (Attachment.class) {
+        synchronized (HubShare.class) {
             if (hub.stations().remove(number, station) && hub.stations().isEmpty()) {
                 lastHasLeft(hub);
             }

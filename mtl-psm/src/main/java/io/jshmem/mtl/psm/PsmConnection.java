@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The queue is short because PSM2 spins, beyond rescue, on a dead peer whose queue is full. Over shared memory that
  * takes 256 messages. Callers hold the hub's lock, but to ask whether it is open, has failed or has answered.
  */
-final class Link {
+final class PsmConnection {
     /** A power of two. */
     static final int WINDOW = 32;
 
@@ -25,15 +25,15 @@ final class Link {
     private volatile boolean open;
     private volatile @Nullable String failure;
 
-    Link(long endpointId) {
+    PsmConnection(long endpointId) {
         this.endpointId = endpointId;
     }
 
     /** For a PE's requests to itself, which need no message. */
-    static Link toSelf() {
-        Link link = new Link(0);
-        link.opened(0);
-        return link;
+    static PsmConnection toSelf() {
+        PsmConnection connection = new PsmConnection(0);
+        connection.opened(0);
+        return connection;
     }
 
     long endpointId() {

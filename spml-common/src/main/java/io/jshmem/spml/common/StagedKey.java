@@ -7,7 +7,7 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** A peer's region. The target checks nothing, so every access is checked here. The library sees the key at its first use. */
-final class PeerKey implements RemoteKey {
+final class StagedKey implements RemoteKey {
     private final Engine engine;
     private final int pe;
     private final RegionKey packed;
@@ -21,7 +21,7 @@ final class PeerKey implements RemoteKey {
     private long lastTicket;
     private boolean closed;
 
-    PeerKey(Engine engine, int pe, RegionKey packed) {
+    StagedKey(Engine engine, int pe, RegionKey packed) {
         this.engine = engine;
         this.pe = pe;
         this.packed = packed;
@@ -106,7 +106,7 @@ final class PeerKey implements RemoteKey {
         }
     }
 
-    private void release(Wire wire) {
+    private void release(PeerWire wire) {
         engine.lock();
         try {
             if (!engine.isStopped()) {

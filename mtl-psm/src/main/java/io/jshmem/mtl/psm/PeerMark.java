@@ -2,8 +2,8 @@ package io.jshmem.mtl.psm;
 
 import java.lang.foreign.MemorySegment;
 
-/** How far one channel's operations to one peer reach in their link's queue. It also counts their injected writes. */
-final class Backlog implements Listener {
+/** How far one channel's operations to one peer reach in their connection's queue. It also counts their injected writes. */
+final class PeerMark implements Listener {
     private final PsmChannel channel;
     private final Station origin;
     private final Peer peer;
@@ -11,7 +11,7 @@ final class Backlog implements Listener {
     /** Changes under the hub's lock, so it only rises. */
     private volatile long lastTicket;
 
-    Backlog(PsmChannel channel, Station origin, Peer peer) {
+    PeerMark(PsmChannel channel, Station origin, Peer peer) {
         this.channel = channel;
         this.origin = origin;
         this.peer = peer;

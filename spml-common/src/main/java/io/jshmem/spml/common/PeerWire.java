@@ -6,7 +6,7 @@ import io.jshmem.spi.spml.AtomicOp;
  * A {@link Driver}'s connection to one PE. The caller holds the engine's lock. If the connection breaks, the driver
  * tells {@link Engine#peerLost}, and transfers may then end without their effect, or never.
  */
-public interface Wire {
+public interface PeerWire {
     /** Turns the peer's {@link Pinned#remoteKey()} into what {@link Transfer#remoteKey} holds. */
     long importKey(byte[] remoteKey);
 

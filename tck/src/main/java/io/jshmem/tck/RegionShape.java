@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The kinds of region. A window has guard bytes around its parts, so that a stray write is seen and does no harm. */
-enum Shape {
+enum RegionShape {
     HEAP("a heap segment"),
     WINDOW("a window"),
     PARTS("a window of several parts"),
@@ -17,15 +17,15 @@ enum Shape {
     static final long SIZE = (1 << 20) + 8192;
 
     static final long GUARD = 4096;
-    static final List<Shape> WRITABLE = List.of(WINDOW, PARTS, RAGGED, HEAP);
-    static final List<Shape> UNWRITABLE = List.of(READ_ONLY, READ_ONLY_PARTS);
-    static final List<Shape> READABLE = List.of(WINDOW, PARTS, RAGGED, HEAP, READ_ONLY, READ_ONLY_PARTS);
+    static final List<RegionShape> WRITABLE = List.of(WINDOW, PARTS, RAGGED, HEAP);
+    static final List<RegionShape> UNWRITABLE = List.of(READ_ONLY, READ_ONLY_PARTS);
+    static final List<RegionShape> READABLE = List.of(WINDOW, PARTS, RAGGED, HEAP, READ_ONLY, READ_ONLY_PARTS);
     /** Those whose words are aligned, as atomics need. */
-    static final List<Shape> ALIGNED = List.of(WINDOW, PARTS, HEAP);
+    static final List<RegionShape> ALIGNED = List.of(WINDOW, PARTS, HEAP);
 
     private final String text;
 
-    Shape(String text) {
+    RegionShape(String text) {
         this.text = text;
     }
 

@@ -18,7 +18,7 @@ import io.jshmem.spi.spml.NumberType;
  * @param last the end-of-message mark
  * @param slot names a long transfer's piece at its initiator
  */
-record Request(int station, Operation operation, long done, int length, boolean last, int slot) {
+record Chunk(int station, Operation operation, long done, int length, boolean last, int slot) {
     static final int STATIONS = 1 << 16;
 
     private static final int CODE_SHIFT = 4;
@@ -59,7 +59,7 @@ record Request(int station, Operation operation, long done, int length, boolean 
         }
     }
 
-    static Request read(long arguments, int count) {
+    static Chunk read(long arguments, int count) {
         long head = Psm2.word(arguments, 0);
         int length = (int) (head >>> LENGTH_SHIFT);
         Operation operation = new Operation(
@@ -73,7 +73,7 @@ record Request(int station, Operation operation, long done, int length, boolean 
                         ? new Operation.Signal(
                                 Psm2.word(arguments, 5), Psm2.word(arguments, 6), Psm2.word(arguments, 7))
                         : null);
-        return new Request(
+        return new Chunk(
                 field(head, STATION_SHIFT, LENGTH_SHIFT),
                 operation,
                 count > 3 ? Psm2.word(arguments, 4) : 0,

@@ -1,0 +1,2 @@
+/** The framework {@code spml}: transports, which carry puts, gets, atomics and parcels to other PEs. */
+package io.jshmem.spi.spml;
