@@ -20,7 +20,7 @@ final class Completion implements Listener {
     private long repliesLeft;
     private @Nullable Supplier<RuntimeException> failure;
 
-    /** Without {@code onFailure} the caller waits for the operation, and then calls {@connection #throwIfFailed}. */
+    /** Without {@code onFailure} the caller waits for the operation, and then calls {@link #throwIfFailed}. */
     Completion(
             Station origin,
             int pe,

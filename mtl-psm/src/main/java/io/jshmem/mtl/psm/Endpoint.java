@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A PSM2 endpoint with one handler. One thread at a time may call it, and most calls may run the handler, which in turn
- * may call only {@connection #reply} and {@connection #sourceOf}.
+ * may call only {@link #reply} and {@link #sourceOf}.
  */
 final class Endpoint {
     /** The most arguments that a message of ours has. */
@@ -37,7 +37,7 @@ final class Endpoint {
         /** What the two addresses point at ends with the call. */
         void receive(long token, long arguments, int count, long payload, int length);
 
-        /** Hears what {@connection #receive} threw. It must not throw. */
+        /** Hears what {@link #receive} threw. It must not throw. */
         void broke(Throwable cause);
     }
 
@@ -173,7 +173,7 @@ final class Endpoint {
         return true;
     }
 
-    /** Starts a matched send. The library holds {@code data} until {@connection #nextFinished} gives the result. */
+    /** Starts a matched send. The library holds {@code data} until {@link #nextFinished} gives the result. */
     long startSend(long peer, int match, MemorySegment data) {
         tag.set(JAVA_INT, 0, match);
         int error = (int)
@@ -182,7 +182,7 @@ final class Endpoint {
         return result.get(JAVA_LONG, 0);
     }
 
-    /** As {@connection #startSend}. */
+    /** As {@link #startSend}. */
     long startReceive(long peer, int match, MemorySegment room) {
         tag.set(JAVA_INT, 0, match);
         int error = (int) irecv.call(

@@ -235,7 +235,7 @@ final class Hub implements Endpoint.Receiver, Duty {
         return outgoing;
     }
 
-    /** Sends {@connection #outgoing}, which holds {@code request}, over a connection that has room. Returns its ticket. */
+    /** Sends {@link #outgoing}, which holds {@code request}, over a connection that has room. Returns its ticket. */
     long send(Peer peer, Chunk request, Listener listener) {
         requireWorking();
         PsmConnection connection = peer.connection();

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A put or get that goes through the matched queues, a few pieces at a time. Whoever holds the hub's lock may {@connection
+ * A put or get that goes through the matched queues, a few pieces at a time. Whoever holds the hub's lock may {@link
  * #advance} it, if that thread can reach the local memory.
  *
  * <p>Pieces may land in any order. So unless there is just one, an empty message follows them all, and only that has

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pieces of long transfers, at both ends. Handlers may not call the matched queue, so they leave their work here.
- * Callers hold the hub's lock, but for {@connection #recycle}.
+ * Callers hold the hub's lock, but for {@link #recycle}.
  *
  * <pre>
  * initiator                        target

@@ -96,7 +96,7 @@ final class OpenRegion {
         }
     }
 
-    /** For a range that has passed {@connection #check}. */
+    /** For a range that has passed {@link #check}. */
     void checkElements(long offset, long length, int width) {
         if (whole != null) {
             requireAligned(whole.address() + offset, length, offset, width);
@@ -168,7 +168,7 @@ final class OpenRegion {
         return whole != null ? whole.asSlice(offset, length) : memory.slice(offset, length);
     }
 
-    /** Lends a range to the library until {@connection #unpin}, or returns null if its data must go through a buffer. */
+    /** Lends a range to the library until {@link #unpin}, or returns null if its data must go through a buffer. */
     synchronized @Nullable MemorySegment pin(long offset, long length) {
         if (!pinnable || revoked || whole == null) {
             return null;

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Consumer;
 
 /**
- * Parcels as active messages. A long one goes as several in a row, which {@connection Reassembly} joins. One that cannot go at
+ * Parcels as active messages. A long one goes as several in a row, which {@link Reassembly} joins. One that cannot go at
  * once, for want of the lock, the connection or room, waits as a copy for whoever makes progress next.
  */
 final class PsmMessenger implements Messenger, Listener {

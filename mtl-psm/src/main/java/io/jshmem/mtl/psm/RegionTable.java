@@ -35,7 +35,7 @@ final class RegionTable {
         return List.copyOf(regions.values());
     }
 
-    /** The region, if the access is allowed. Else an {@connection AccessRefusedException} gives the reason. */
+    /** The region, if the access is allowed. Else an {@link AccessRefusedException} gives the reason. */
     OpenRegion admit(long key, Rights needed, long offset, long length) {
         OpenRegion region = lastAdmitted;
         if (region == null || region.key() != key || region.isRevoked()) {

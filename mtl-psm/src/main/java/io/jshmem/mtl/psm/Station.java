@@ -119,7 +119,7 @@ final class Station {
         return status;
     }
 
-    /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@connection #wake}. */
+    /** Notes that a waiter's condition may have changed, and says whether that is new since the last {@link #wake}. */
     boolean noteNews() {
         boolean first = !hasNews;
         hasNews = true;

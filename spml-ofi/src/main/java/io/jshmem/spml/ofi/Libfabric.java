@@ -75,8 +75,9 @@ final class Libfabric {
 
     /** Throws if a function that returns a C {@code int} has failed. {@code what} completes "libfabric cannot ...". */
     void check(long result, String what) {
-        if ((int) result < 0) {
-            throw new ComponentException("libfabric cannot " + what + ": " + describe((int) result));
+        int status = (int) result;
+        if (status < 0) {
+            throw new ComponentException("libfabric cannot " + what + ": " + describe(status));
         }
     }
 

@@ -1,0 +1,57 @@
+package io.jshmem.spml.common;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class ProgressThreadTest {
+    /** Some lanes let themselves be armed, and then signal nothing. */
+    @Test
+    void itGivesUpOnEventsThatDoNotCome() throws InterruptedException {
+        Semaphore requests = new Semaphore(0);
+        Semaphore answers = new Semaphore(0);
+        AtomicInteger waits = new AtomicInteger();
+        Duty deaf = new Duty() {
+            @Override
+            public Outcome turn() {
+                if (!requests.tryAcquire()) {
+                    return Outcome.ARMED;
+                }
+                answers.release();
+                return Outcome.BUSY;
+            }
+
+            // A request comes during each wait.
+            @Override
+            public boolean awaitEvent(int millis) {
+                waits.incrementAndGet();
+                requests.release();
+                return false;
+            }
+
+            @Override
+            public void broke(Throwable cause) {
+                throw new AssertionError(cause);
+            }
+        };
+        ProgressThread thread = new ProgressThread("deaf", deaf, 1_000_000);
+        thread.start();
+        try {
+            answers.acquire(3);
+            for (int i = 0; i < 50; i++) {
+                requests.release();
+                answers.acquire();
+                Thread.sleep(1);
+            }
+        } finally {
+            thread.stop();
+            thread.join(Duration.ofSeconds(30));
+        }
+        assertThat(waits).hasValue(3);
+    }
+}
