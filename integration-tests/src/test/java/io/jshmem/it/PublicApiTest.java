@@ -1,16 +1,15 @@
 package io.jshmem.it;
 
-import io.jshmem.Codec;
-import io.jshmem.Mailbox;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.jshmem.Access;
 import io.jshmem.Cmp;
+import io.jshmem.Codec;
 import io.jshmem.Context;
 import io.jshmem.GlobalLock;
+import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Program;
 import io.jshmem.Shmem;
@@ -52,7 +51,8 @@ class PublicApiTest {
     void everyTypeButTheFunctionsIsFinalOrSealed() {
         assertThat(publicTypes())
                 .filteredOn(type -> !Modifier.isFinal(type.getModifiers()) && !type.isSealed())
-                .containsExactlyInAnyOrder(Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class);
+                .containsExactlyInAnyOrder(
+                        Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class);
     }
 
     @Test
@@ -67,7 +67,8 @@ class PublicApiTest {
 
     @Test
     void nothingCollectiveIsAutoCloseable() {
-        assertThat(List.of(Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class))
+        assertThat(List.of(
+                        Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class))
                 .noneMatch(AutoCloseable.class::isAssignableFrom);
         assertThat(Context.class).isAssignableTo(AutoCloseable.class);
     }
@@ -107,7 +108,7 @@ class PublicApiTest {
         String remote = "Remote" + plural;
         assertHas("Shmem", "allocate" + plural + "/1 allocate" + plural + "/2");
         assertHas(local, "length/0 get/1 set/2 fill/1 copyFrom/2 copyTo/2 toArray/0 segment/0 slice/2");
- assertHas(local, "copyFrom/4 copyTo/4");
+        assertHas(local, "copyFrom/4 copyTo/4");
         assertHas(local, "on/1 on/2 resize/1 free/0");
         assertHas(remote, "length/0 mapped/0 get/1 get/2 get/4 put/2 put/4 putNbi/2 getNbi/2 putNbi/4 getNbi/4");
         assertHas(remote, "putStrided/3 getStrided/3 putSignal/3 putSignalNbi/3");

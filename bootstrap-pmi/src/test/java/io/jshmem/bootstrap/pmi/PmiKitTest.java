@@ -9,9 +9,11 @@ import io.jshmem.testing.Needs;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The conformance kit's rules, under the real launchers. */
+@Tag("slow")
 class PmiKitTest {
     private static final int PES = 2;
 

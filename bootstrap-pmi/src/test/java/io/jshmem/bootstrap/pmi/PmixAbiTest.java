@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class PmixAbiTest {
     private static final String HEADERS = "/usr/lib/%s-linux-gnu/pmix2/include"
             .formatted(System.getProperty("os.arch").replace("amd64", "x86_64"));

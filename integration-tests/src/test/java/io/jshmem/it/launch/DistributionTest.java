@@ -15,10 +15,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The tar.gz as an operator installs it: outside the checkout, in a path with spaces, behind a symbolic link. */
+@Tag("slow")
 class DistributionTest {
     @TempDir
     Path folder;

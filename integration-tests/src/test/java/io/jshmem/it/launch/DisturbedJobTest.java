@@ -16,11 +16,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class DisturbedJobTest {
     /** HotSpot then waits, before it runs any class, until its file vm.paused.PID is deleted. */
     private static final String[] HELD_AT_START = {"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+PauseAtStartup"};

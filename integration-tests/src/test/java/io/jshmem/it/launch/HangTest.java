@@ -6,9 +6,11 @@ import io.jshmem.testing.Command.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class HangTest {
     @TempDir
     Path folder;

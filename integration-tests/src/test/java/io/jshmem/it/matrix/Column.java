@@ -43,7 +43,10 @@ public final class Column {
             MismatchCases.class,
             ThreadCases.class,
             RandomProgramCases.class,
-            WindowCases.class, MailCases.class, MailRuleCases.class, ValueCases.class);
+            WindowCases.class,
+            MailCases.class,
+            MailRuleCases.class,
+            ValueCases.class);
     private static final int MAX_JOBS = Integer.getInteger("matrix.jobs", 4);
     private static final Duration JOB_DEADLINE = Duration.ofSeconds(170);
 

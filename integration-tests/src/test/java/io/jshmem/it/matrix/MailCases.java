@@ -1,27 +1,28 @@
 package io.jshmem.it.matrix;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import io.jshmem.Cmp;
 import io.jshmem.Codec;
 import io.jshmem.GlobalLock;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
 import io.jshmem.Mailbox;
 import io.jshmem.Op;
-import java.util.Optional;
 import io.jshmem.Shmem;
-import java.util.SplittableRandom;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Messages arrive once and in order, leave when they must, and a drain ends when all are handled. */
 public final class MailCases {
@@ -226,8 +227,8 @@ public final class MailCases {
         int last = shmem.nPes() - 1;
         int[] handled = {0};
         mailbox.onReceive((_, _) -> handled[0]++);
-        Runnable flood = () -> IntStream.range(0, shmem.myPe() == 0 ? 250 : 0)
-                .forEach(_ -> mailbox.send(last, new byte[10_000]));
+        Runnable flood = () ->
+                IntStream.range(0, shmem.myPe() == 0 ? 250 : 0).forEach(_ -> mailbox.send(last, new byte[10_000]));
         flood.run();
         shmem.barrierAll();
         flood.run();

@@ -1,16 +1,17 @@
 package io.jshmem.it.matrix;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import io.jshmem.CollectiveMismatchException;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import io.jshmem.Mailbox;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import java.util.stream.IntStream;
 
 /** What a mailbox refuses, and how it reports a receiver's failure and mail that nobody took. */
 public final class MailRuleCases {

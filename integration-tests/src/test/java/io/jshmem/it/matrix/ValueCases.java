@@ -1,25 +1,26 @@
 package io.jshmem.it.matrix;
 
-import java.util.function.BinaryOperator;
-import io.jshmem.Codec;
-import io.jshmem.CollectiveMismatchException;
-import java.util.Comparator;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.jshmem.Op;
-import java.util.Optional;
-import io.jshmem.Shmem;
-import java.util.SplittableRandom;
-import io.jshmem.Team;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.jshmem.Codec;
+import io.jshmem.CollectiveMismatchException;
+import io.jshmem.Op;
+import io.jshmem.Shmem;
+import io.jshmem.Team;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Collectives on Java values, and teams split by colour and key. */
 public final class ValueCases {
@@ -40,7 +41,9 @@ public final class ValueCases {
             assertEquals(all, values.allGather(of.apply(me)));
             assertEquals(of.apply(me), values.scatter(me == root ? all : null, root));
             assertEquals(
-                    IntStream.range(0, pes).mapToObj(from -> from + of.apply(me)).toList(),
+                    IntStream.range(0, pes)
+                            .mapToObj(from -> from + of.apply(me))
+                            .toList(),
                     values.allToAll(all.stream().map(text -> me + text).toList()));
             assertEquals(String.join("", all), values.allReduce(of.apply(me), String::concat));
             assertEquals(String.join("", all.subList(0, me)), values.exclusiveScan(of.apply(me), "", String::concat));
@@ -126,7 +129,11 @@ public final class ValueCases {
         for (int length : new int[] {0, 5, 6, 1025, 40_001}) {
             long[] sums = LongStream.range(me, me + length).toArray();
             world.allReduce(Op.SUM, sums);
-            assertArrayEquals(LongStream.range(0, length).map(i -> i * pes + pes * (pes - 1L) / 2).toArray(), sums);
+            assertArrayEquals(
+                    LongStream.range(0, length)
+                            .map(i -> i * pes + pes * (pes - 1L) / 2)
+                            .toArray(),
+                    sums);
             int[] highest = IntStream.range(me, me + length).toArray();
             world.allReduce(Op.MAX, highest);
             assertArrayEquals(IntStream.range(pes - 1, pes - 1 + length).toArray(), highest);

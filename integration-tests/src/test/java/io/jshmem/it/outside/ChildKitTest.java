@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The suites that need the launcher, or a class path of their own. */
+@Tag("slow")
 class ChildKitTest {
     private static final int PES = 2;
 

@@ -13,10 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An application and two components, built and run as their authors would, away from the checkout. */
+@Tag("slow")
 class OutsideProjectsTest {
     private static final String MAIN = "org.example.app.Survey";
     private static final String APP = "app/target/app-1.0.jar";

@@ -6,9 +6,11 @@ import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import io.jshmem.testing.Needs;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A PE that cannot talk to its launcher stops with advice, and never runs as a job of one. */
+@Tag("slow")
 class PmiAdviceTest {
     @Test
     void withoutLibpmix() {

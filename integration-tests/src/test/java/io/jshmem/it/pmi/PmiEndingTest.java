@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that end early. Where a PE would wait for ever, the deadline of the command is part of the test. */
+@Tag("slow")
 class PmiEndingTest {
     private static final String TOP_OF_TRACE = "at io.jshmem.it.pmi.Scenarios.misbehave";
 

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that end well. */
+@Tag("slow")
 class PmiJobTest {
     @ParameterizedTest
     @EnumSource

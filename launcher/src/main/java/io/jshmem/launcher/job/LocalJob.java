@@ -43,7 +43,8 @@ public final class LocalJob {
     /** Runs a job and returns its exit status. An exception's message is for the user. */
     public static int run(JobSpec spec) throws IOException, InterruptedException {
         LocalJob job = new LocalJob(spec);
-        job.catchSignals();
+        // It takes 10 ms, and is done long before any PE runs its program.
+        Thread.ofPlatform().daemon().name("signals").start(job::catchSignals);
         int status = job.supervise();
         Signal signal = job.firstSignal.get();
         return signal == null ? status : signal.status();
