@@ -4,7 +4,7 @@ import io.jshmem.runtime.memory.Memory;
 
 /** What collectives ask of their buffers. */
 record BufferRules(Memory memory, int members) {
-    /** For broadcasts, reductions and scans, which may work in place. */
+    /** For broadcasts, all-to-alls, reductions and scans, which may work in place. */
     void requireAlike(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
         requireUsable(method, dest, src);
         if (dest.length != src.length) {
@@ -23,7 +23,6 @@ record BufferRules(Memory memory, int members) {
     }
 
     void requireEvenBlocks(SymmetricArray<?> dest, SymmetricArray<?> src) {
-        requireApart("allToAll", dest, src);
         requireAlike("allToAll", dest, src);
         if (src.length % members != 0) {
             throw refuse("allToAll", src.length + " elements do not divide among " + members + " PEs");
@@ -59,7 +58,7 @@ record BufferRules(Memory memory, int members) {
         }
     }
 
-    private void requireUsable(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
+    void requireUsable(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
         dest.requireSameJob(memory);
         src.requireSameJob(memory);
         dest.requireRemotelyWritable(method);

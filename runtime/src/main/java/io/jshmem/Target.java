@@ -1,10 +1,9 @@
 package io.jshmem;
 
 import io.jshmem.memheap.PeerKey;
+import io.jshmem.runtime.rma.PeerChannel;
 import io.jshmem.runtime.rma.Stream;
-import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
-import io.jshmem.spi.spml.Channel;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param offset in bytes, within the key's region
  */
-record Target(Stream stream, Channel channel, PeerKey key, long offset) {
+record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
     static Target toRead(
             SymmetricArray<?> array, int pe, @Nullable Stream given, String operation, long i, long count) {
         array.storage.requireLive();
         Stream stream = given != null ? given : array.storage.memory().streams().defaultStream();
-        Channel channel = stream.channel();
+        PeerChannel channel = stream.channel();
         PeerKey key = array.storage.peer(pe);
         array.requireRange(operation, pe, i, count, array.lengthAt(key));
         // An empty slice may start beyond the end of a shorter peer's window.
@@ -65,15 +64,14 @@ record Target(Stream stream, Channel channel, PeerKey key, long offset) {
         at.channel.post(at.key, at.offset, op, array.type.width(), operand);
     }
 
-    /** No transport has a floating-point add among its word atomics, so it goes as an accumulate. */
     static long addFloating(
             SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits, boolean fetch) {
         Target at = toUpdate(array, pe, stream, i, AtomicOp.ADD);
-        MemorySegment element = oneElement(array);
-        array.type.store(element, 0, bits);
-        at.channel.accumulate(
-                at.key, at.offset, array.type.arithmetic(), AccumulateOp.SUM, element, fetch ? element : null);
-        return array.type.load(element, 0);
+        if (!fetch) {
+            at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), bits, null);
+            return 0;
+        }
+        return at.channel.addFloating(at.key, at.offset, array.type.arithmetic(), bits);
     }
 
     static <T> Pending<T> start(
@@ -82,7 +80,7 @@ record Target(Stream stream, Channel channel, PeerKey key, long offset) {
         Target at = toUpdate(array, view.pe, view.stream, i, op);
         Pending<T> pending = new Pending<>(at.stream, decode);
         if (op == AtomicOp.ADD && array.type.arithmetic().isFloating()) {
-            pending.complete(addFloating(array, view.pe, view.stream, i, operand, true));
+            at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), operand, pending::complete);
         } else {
             at.channel.atomicNbi(at.key, at.offset, op, array.type.width(), operand, comparand, pending::complete);
         }

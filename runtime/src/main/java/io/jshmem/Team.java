@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.runtime.collective.Collects;
 import io.jshmem.runtime.collective.Exchanges;
 import io.jshmem.runtime.collective.JavaArrayReductions;
 import io.jshmem.runtime.collective.Reduction;
@@ -27,6 +28,7 @@ public final class Team {
     private final TeamState state;
     private final BufferRules rules;
     private final Exchanges exchanges;
+    private final Collects collects;
     private final Reductions reductions;
     private final JavaArrayReductions javaArrays;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
@@ -36,6 +38,7 @@ public final class Team {
         this.state = state;
         rules = new BufferRules(self.memory(), state.members().size());
         exchanges = new Exchanges(state, self.streams().internal());
+        collects = new Collects(state, self.streams().internal());
         reductions = new Reductions(state, self.streams().internal());
         javaArrays = new JavaArrayReductions(state);
     }
@@ -177,14 +180,20 @@ public final class Team {
         return Double.longBitsToDouble(broadcastBits(Element.DOUBLE, Double.doubleToRawLongBits(v), root));
     }
 
-    /** Collective. Joins the members' {@code src}, of any lengths, in {@code dest}, and returns the total length. */
+    /**
+     * Collective. Joins the members' {@code src}, of any lengths, in {@code dest}, and returns the total length. It works
+     * in place, if every member's {@code src} is its own part of {@code dest}.
+     */
     public <S extends SymmetricArray<S>> long collect(S dest, S src) {
-        try (var _ = state.enter(call("collect", dest, src), () -> rules.requireApart("collect", dest, src))) {
-            return exchanges.collect(dest.span(), src.span());
+        try (var _ = state.enter(call("collect", dest, src), () -> rules.requireUsable("collect", dest, src))) {
+            return collects.collect(dest.span(), src.span());
         }
     }
 
-    /** Collective. Cuts {@code src} into one block a member; block j of member i becomes block i of member j. */
+    /**
+     * Collective. Cuts {@code src} into one block a member; block j of member i becomes block i of member j. It works in
+     * place.
+     */
     public <S extends SymmetricArray<S>> void allToAll(S dest, S src) {
         try (var _ = state.enter(call("allToAll", dest, src), () -> rules.requireEvenBlocks(dest, src))) {
             exchanges.allToAll(dest.span(), src.span());

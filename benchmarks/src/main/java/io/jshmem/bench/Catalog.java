@@ -8,16 +8,19 @@ import static io.jshmem.bench.Benchmark.Metric.RATE;
 import static io.jshmem.bench.Benchmark.Metric.TOTAL_RATE;
 import static java.util.stream.Collectors.joining;
 
+import io.jshmem.Op;
 import io.jshmem.Shmem;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The tests, in the order of their C twins. */
 final class Catalog {
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
-    private static final String MIXED_PREFIX = "mixed";
+    /** The families of tests that run only when a name starts with the family's. */
+    private static final List<String> FAMILIES = List.of("mixed", "many", "mpi", "own");
 
     /** The twins of {@code peer/bench.c}. */
     static final List<Benchmark> STANDARD = List.of(
@@ -50,6 +53,45 @@ final class Catalog {
             mixed("mixed_fetch_add", Mixed.Operation.FETCH_ADD),
             mixed("mixed_compare_swap", Mixed.Operation.COMPARE_SWAP));
 
+    /** The twins of {@code peer/batched.c}. */
+    static final List<Benchmark> MANY = List.of(
+            new Benchmark("many_mail", Many.Mail::new, 8, ALL_PES, TOTAL_RATE),
+            new Benchmark("many_add_longs", Many.AddLongs::new, 8, ALL_PES, TOTAL_RATE),
+            new Benchmark("many_add_doubles", Many.AddDoubles::new, 8, ALL_PES, TOTAL_RATE),
+            new Benchmark("many_gather", Many.Gather::new, 8, ALL_PES, TOTAL_RATE));
+
+    /** The twins of {@code peer/collectives.c}. */
+    static final List<Benchmark> MPI = Stream.of(
+                    bySize("mpi_allreduce_", Sized.AllReduce::new),
+                    bySize("mpi_broadcast_", Sized.Broadcast::new),
+                    bySize("mpi_alltoall_", Sized.AllToAll::new),
+                    bySize("mpi_allgather_", Sized.Collect::new),
+                    bySize("mpi_pingpong_", Sized.PingPong::new))
+            .flatMap(List::stream)
+            .toList();
+
+    /** Each test follows the one that it is held against, which has its name and "_baseline". */
+    static final List<Benchmark> OWN = Stream.of(
+                    List.of(
+                            new Benchmark(
+                                    "own_accumulate_baseline",
+                                    shmem -> new OwnPairs.Transfer(shmem, false),
+                                    0,
+                                    PE_0,
+                                    LATENCY),
+                            new Benchmark(
+                                    "own_accumulate", shmem -> new OwnPairs.Transfer(shmem, true), 0, PE_0, LATENCY)),
+                    besideSum("own_java_array_1KiB", KIB, Op.SUM, true),
+                    besideSum("own_java_array_64KiB", 64 * KIB, Op.SUM, true),
+                    besideSum("own_java_array_1MiB", MIB, Op.SUM, true),
+                    besideSum("own_op_min", MIB, Op.MIN, false),
+                    besideSum("own_op_max", MIB, Op.MAX, false),
+                    besideSum("own_op_and", MIB, Op.AND, false),
+                    besideSum("own_op_or", MIB, Op.OR, false),
+                    besideSum("own_op_xor", MIB, Op.XOR, false))
+            .flatMap(List::stream)
+            .toList();
+
     private Catalog() {}
 
     static List<Benchmark> select(List<String> prefixes) {
@@ -64,13 +106,26 @@ final class Catalog {
         return all().map(Benchmark::name).collect(joining(" "));
     }
 
-    /** "m" selects what it does in bench.c, which has no mixed tests. */
+    /** "m" selects what it does in bench.c, which has none of the families. */
     private static boolean matches(String name, String prefix) {
-        return name.startsWith(prefix) && name.startsWith(MIXED_PREFIX) == prefix.startsWith(MIXED_PREFIX);
+        return name.startsWith(prefix)
+                && FAMILIES.stream().allMatch(family -> name.startsWith(family) == prefix.startsWith(family));
     }
 
-    private static Stream<Benchmark> all() {
-        return Stream.concat(STANDARD.stream(), MIXED.stream());
+    static Stream<Benchmark> all() {
+        return Stream.of(STANDARD, MIXED, MANY, MPI, OWN).flatMap(List::stream);
+    }
+
+    private static List<Benchmark> bySize(String name, BiFunction<Shmem, Long, Kernel> setUp) {
+        return LongStream.iterate(16, bytes -> bytes <= 4 * MIB, bytes -> 8 * bytes)
+                .mapToObj(bytes -> collective(name + bytes, setUp, bytes))
+                .toList();
+    }
+
+    private static List<Benchmark> besideSum(String name, long bytes, Op op, boolean onJavaArray) {
+        return List.of(
+                collective(name + "_baseline", (shmem, _) -> new OwnPairs.Reduce(shmem, bytes, Op.SUM, false), bytes),
+                collective(name, (shmem, _) -> new OwnPairs.Reduce(shmem, bytes, op, onJavaArray), bytes));
     }
 
     private static Benchmark bandwidth(String name, long bytes) {

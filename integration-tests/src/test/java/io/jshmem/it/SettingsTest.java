@@ -91,7 +91,7 @@ class SettingsTest {
                 .containsPattern("smsc +cma +-  passed over: .*site.conf:3")
                 .containsPattern("spml.select = sm\n +from \\S+site.conf:2.*\n +The transports")
                 .containsPattern("memheap.size = 3.1M\n +from the environment variable SHMEM_SYMMETRIC_SIZE")
-                .containsPattern("memheap.key-exchange = eager\n +default, from \\S*reference.conf:\\d+\n +\\w");
+                .containsPattern("memheap.key-exchange = auto\n +default, from \\S*reference.conf:\\d+\n +\\w");
         assertThat(result.err()).isEmpty();
     }
 

@@ -11,13 +11,16 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;
+import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.spi.spml.Transport;
 import jakarta.inject.Inject;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** A network among threads that maps nothing, counts what passes, and can deliver in lock step. */
 public final class CountingTransport implements Transport {
@@ -37,6 +41,10 @@ public final class CountingTransport implements Transport {
 
     private final Job job;
     private final boolean coherent;
+    private final boolean hasMessenger;
+    private final Duration getDelay;
+    private final Queue<MemorySegment> parcels = new ConcurrentLinkedQueue<>();
+    private Consumer<MemorySegment> listener;
     private final Thread owner = Thread.currentThread();
     private final Map<Long, Region> regions = new ConcurrentHashMap<>();
     private final Set<Integer> endpoints = ConcurrentHashMap.newKeySet();
@@ -76,6 +84,8 @@ public final class CountingTransport implements Transport {
             throw new ComponentException("its cable is out");
         }
         this.job = job;
+        hasMessenger = settings.getBoolean("spml.counting.messenger");
+        getDelay = settings.getDuration("spml.counting.get-delay");
         coherent = settings.getBoolean("spml.counting.coherent");
         ALL.put(new Address(job.id(), job.myPe()), this);
     }
@@ -117,13 +127,42 @@ public final class CountingTransport implements Transport {
         return new Key(pe, packed[0]);
     }
 
+    /** Its parcels arrive only while the target waits. */
+    @Override
+    public Optional<Messenger> messenger() {
+        Messenger messenger = new Messenger() {
+            @Override
+            public int maxBytes() {
+                return 4096;
+            }
+
+            @Override
+            public boolean trySend(int pe, MemorySegment parcel) {
+                count(pe, parcel.byteSize());
+                CountingTransport target = ALL.get(new Address(job.id(), pe));
+                MemorySegment copy = MemorySegment.ofArray(parcel.toArray(ValueLayout.JAVA_BYTE));
+                deliver(target, () -> target.parcels.add(copy));
+                return true;
+            }
+
+            @Override
+            public void listen(Consumer<MemorySegment> arrived) {
+                listener = arrived;
+            }
+        };
+        return Optional.of(messenger).filter(_ -> hasMessenger);
+    }
+
     /** Blocks, unlike a real one, so that thousands of waiting threads leave the cores to those with work. */
     @Override
     public boolean progress() {
         if (LOCK_STEP.isBound()) {
             LOCK_STEP.get().arriveAndAwaitAdvance();
-        } else {
+        } else if (parcels.isEmpty()) {
             LockSupport.parkNanos(job.nPes() * 100_000L);
+        }
+        for (MemorySegment parcel = parcels.poll(); parcel != null; parcel = parcels.poll()) {
+            listener.accept(parcel);
         }
         return true;
     }
@@ -135,17 +174,12 @@ public final class CountingTransport implements Transport {
             public void put(RemoteKey key, long offset, MemorySegment source) {
                 Region region = reach(key, source.byteSize());
                 MemorySegment copy = MemorySegment.ofArray(source.toArray(ValueLayout.JAVA_BYTE));
-                if (LOCK_STEP.isBound()) {
-                    LOCK_STEP.get().inFlight.add(() -> region.write(offset, copy));
-                } else {
-                    Thread target = ALL.get(new Address(job.id(), ((Key) key).pe())).owner;
-                    region.write(offset, copy);
-                    LockSupport.unpark(target);
-                }
+                deliver(ALL.get(new Address(job.id(), ((Key) key).pe())), () -> region.write(offset, copy));
             }
 
             @Override
             public void get(RemoteKey key, long offset, MemorySegment destination) {
+                LockSupport.parkNanos(getDelay.toNanos());
                 reach(key, destination.byteSize()).read(offset, destination);
             }
 
@@ -177,12 +211,25 @@ public final class CountingTransport implements Transport {
 
     private Region reach(RemoteKey remote, long bytes) {
         Key key = (Key) remote;
-        if (endpoints.add(key.pe())) {
-            addresses.of(key.pe());
+        count(key.pe(), bytes);
+        return ALL.get(new Address(job.id(), key.pe())).regions.get(key.region());
+    }
+
+    private void count(int pe, long bytes) {
+        if (endpoints.add(pe)) {
+            addresses.of(pe);
         }
         messages.incrementAndGet();
-        farBytes.addAndGet(job.isNeighbour(key.pe()) ? 0 : bytes);
-        return ALL.get(new Address(job.id(), key.pe())).regions.get(key.region());
+        farBytes.addAndGet(job.isNeighbour(pe) ? 0 : bytes);
+    }
+
+    private static void deliver(CountingTransport target, Runnable arrival) {
+        if (LOCK_STEP.isBound()) {
+            LOCK_STEP.get().inFlight.add(arrival);
+        } else {
+            arrival.run();
+            LockSupport.unpark(target.owner);
+        }
     }
 
     public static final class Descriptor implements SpmlComponent {

@@ -12,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -108,5 +110,28 @@ class DiagnosticsTest {
         return events.stream()
                 .filter(event -> event.getEventType().getName().equals("io.jshmem." + name))
                 .toList();
+    }
+
+    @Test
+    void theProfileNamesTheLineWhoseGetsWaitForTheNetwork(@TempDir Path folder) throws IOException {
+        Path page = folder.resolve("profile.html");
+        Shmem.builder()
+                .set("runtime.profile", page.toString())
+                .set("spml", "counting")
+                .set("spml.counting.messenger", "true")
+                .set("spml.counting.get-delay", "2ms")
+                .runThreads(2, shmem -> {
+                    SymmetricLongs table = shmem.allocateLongs(1);
+                    for (int i = 0; i < 500 && shmem.myPe() == 1; i++) {
+                        table.on(0).get(0);
+                    }
+                });
+        String text = Pattern.compile("\\\\u([0-9a-f]{4})")
+                .matcher(Files.readString(page))
+                .replaceAll(
+                        escape -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
+        assertThat(text)
+                .containsPattern("PE 1 spent \\d+% of its time in 500 .* at DiagnosticsTest.java:\\d+. Use getNbi");
+        assertThat(text).doesNotContain("PE 0 spent");
     }
 }

@@ -2,23 +2,32 @@ package io.jshmem.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
+import io.jshmem.Team;
 import io.jshmem.runtime.CountingTransport.LockStep;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Phaser;
+import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The real runtime, with each PE a thread on a node of its own. */
+/** The real runtime, with each PE a thread on a node of its own. Only the heap and the teams get less room than by default. */
+@Tag("slow")
 class ScaleTest {
     private static Shmem.Builder onNodes(int nodes) {
         return Shmem.builder()
                 .set("bootstrap.threads.nodes", Integer.toString(nodes))
-                .set("memheap.key-exchange", "lazy")
                 .set("memheap.size", "256K")
                 .set("runtime.max-teams", "4");
     }
@@ -33,9 +42,13 @@ class ScaleTest {
         onNodes(pes).set("spml", "counting").set("sshmem", "anonymous").runThreads(pes, shmem -> {
             Map<String, Long> atStart = shmem.counters();
             assertThat(atStart).containsEntry("spml.counting.endpoints", 0L).containsEntry("spml.counting.keys", 1L);
-            if (shmem.myPe() > 0) {
+            // Beyond 128 PEs, the first of each group reads its group's ballots, and PE 0 reads the groups'.
+            int group = pes <= 128 ? pes : (int) Math.ceil(Math.sqrt(pes));
+            if (shmem.myPe() % group > 0) {
                 assertThat(atStart.get("bootstrap.lookups")).isLessThan(20);
                 assertThat(atStart.get("bootstrap.bytes")).isLessThan(300);
+            } else {
+                assertThat(atStart.get("bootstrap.lookups")).isLessThan(30L * group);
             }
 
             int rounds = barrier.rounds(shmem::barrierAll);
@@ -59,6 +72,69 @@ class ScaleTest {
             }
             measuring.arriveAndAwaitAdvance();
         });
+    }
+
+    /**
+     * A step takes one round, or two where the PE's clerk took the parcel up first. A drain has two or three rounds of
+     * ballots, and a collective on values has two around its trees.
+     */
+    @ParameterizedTest
+    @ValueSource(ints = {16, 1024, 4096})
+    void mailAndCollectivesOnLinksGrowAsTheLogarithm(int pes) {
+        int log = Integer.numberOfTrailingZeros(pes);
+        Map<String, Integer> mostRoundsPerLog =
+                Map.of("drain", 4, "all-reduce", 2, "Java array", 2, "scan", 3, "values", 6);
+        Map<String, LockStep> lockSteps = new HashMap<>();
+        mostRoundsPerLog.keySet().forEach(name -> lockSteps.put(name, new LockStep(pes)));
+        Map<String, Integer> rounds = new ConcurrentSkipListMap<>();
+        List<Long> heaps = new ArrayList<>();
+        Phaser measuring = new Phaser(pes) {
+            @Override
+            protected boolean onAdvance(int phase, int parties) {
+                return !heaps.add(heapInUse() / pes);
+            }
+        };
+        Shmem.Builder job = onNodes(pes).set("spml", "counting").set("sshmem", "anonymous");
+        job.set("spml.counting.messenger", "true").runThreads(pes, shmem -> {
+            BiConsumer<String, Runnable> count =
+                    (name, call) -> rounds.merge(name, lockSteps.get(name).rounds(call), Math::max);
+            Team world = shmem.world();
+            int me = shmem.myPe();
+            SymmetricLongs array = shmem.allocateLongs(64);
+            measuring.arriveAndAwaitAdvance();
+
+            Mailbox<Integer> mailbox = world.newMailbox(Integer.class);
+            mailbox.onReceive((from, message) -> assertThat(message).isEqualTo(from));
+            mailbox.send((me + 1) % pes, me);
+            mailbox.send((me + pes - 1) % pes, me);
+            count.accept("drain", () -> assertThat(mailbox.drain()).isEqualTo(2L * pes));
+            measuring.arriveAndAwaitAdvance();
+
+            array.fill(1);
+            count.accept("all-reduce", () -> world.allReduce(Op.SUM, array, array));
+            count.accept("scan", () -> world.exclusiveScan(Op.SUM, array, array));
+            long[] plain = array.toArray();
+            assertThat(plain).containsOnly((long) me * pes);
+            count.accept("Java array", () -> world.allReduce(Op.MAX, plain));
+            assertThat(plain).containsOnly((pes - 1L) * pes);
+            count.accept(
+                    "values",
+                    () -> assertThat(world.values(Integer.class).allReduce(me, Math::max))
+                            .isEqualTo(pes - 1));
+            measuring.arriveAndAwaitAdvance();
+            assertThat(shmem.counters().get("spml.counting.endpoints")).isLessThanOrEqualTo(3L * log);
+        });
+        long mailboxBytes = heaps.get(1) - heaps.get(0);
+        long collectivesBytes = heaps.get(2) - heaps.get(1);
+        System.out.printf(
+                "%d PEs: rounds %s; a PE holds %d KiB for a mailbox, and %d KiB for the collectives%n",
+                pes, rounds, mailboxBytes >> 10, collectivesBytes >> 10);
+        mostRoundsPerLog.forEach(
+                (name, most) -> assertThat(rounds.get(name)).as(name).isBetween(log, most * log + 6));
+        if (pes >= 1024) {
+            assertThat(mailboxBytes).isLessThan((24 << 10) + 10L * pes);
+            assertThat(collectivesBytes).isLessThan(64 << 10);
+        }
     }
 
     /** Twenty nodes make a tree of three levels. */

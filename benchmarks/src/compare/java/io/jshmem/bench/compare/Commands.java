@@ -32,7 +32,7 @@ final class Commands {
         target = Files.createDirectories(root.resolve("benchmarks/target/compare"));
     }
 
-    /** Compiles {@code peer/NAME.c}, and returns the command that runs it. */
+    /** Compiles {@code peer/NAME.c}, which may use MPI too, and returns the command that runs it. */
     List<String> peer(String name, List<String> optimisation, List<String> arguments) {
         Path binary = target.resolve(name);
         Job.output(words("oshcc", optimisation, root.resolve("benchmarks/peer/" + name + ".c"), "-o", binary));

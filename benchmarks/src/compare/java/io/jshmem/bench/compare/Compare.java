@@ -13,6 +13,12 @@ import java.util.stream.Stream;
 public final class Compare {
     private static final String MIXED = "mixed";
     private static final String PROGRAM = "program";
+    private static final String MANY = "many";
+    private static final String MPI = "mpi";
+    private static final String OWN = "own";
+
+    /** For peers that compute too, so that C gets what the JIT has: vector loops for this very processor. */
+    private static final List<String> NATIVE_LOOPS = List.of("-O3", "-march=native");
 
     /** The loop ends with this JVM, however that ends. */
     private static final List<String> BUSY_LOOP = List.of("sh", "-c", "while kill -0 $PPID; do :; done 2>/dev/null");
@@ -71,7 +77,7 @@ public final class Compare {
         List<String> mixed = startingWith(MIXED, options.names());
         List<String> programs = startingWith(PROGRAM, options.names());
         List<String> standard = options.names().stream()
-                .filter(name -> !mixed.contains(name) && !programs.contains(name))
+                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, OWN).noneMatch(name::startsWith))
                 .toList();
         for (String name : programs) {
             if (PROGRAMS.stream().noneMatch(twins -> twins.name().startsWith(name))) {
@@ -87,6 +93,18 @@ public final class Compare {
         if (!mixed.isEmpty()) {
             contests.add(new Contest.Suite(commands.peer(MIXED, List.of("-O2"), mixed), commands.bench(mixed)));
         }
+        List<String> many = startingWith(MANY, options.names());
+        if (!many.isEmpty()) {
+            contests.add(new Contest.Suite(commands.peer("batched", NATIVE_LOOPS, many), commands.bench(many)));
+        }
+        List<String> mpi = startingWith(MPI, options.names());
+        if (!mpi.isEmpty()) {
+            contests.add(new Contest.Suite(commands.peer("collectives", List.of("-O2"), mpi), commands.bench(mpi)));
+        }
+        List<String> own = startingWith(OWN, options.names());
+        if (!own.isEmpty()) {
+            contests.add(new Contest.OwnPairs(commands.bench(own)));
+        }
         if (!programs.isEmpty()) {
             Job.output(commands.example("Hello", List.of())); // the first job after a build makes the start-up cache
         }
@@ -94,10 +112,10 @@ public final class Compare {
             if (programs.stream().anyMatch(twins.name()::startsWith)) {
                 List<String> arguments =
                         List.of((options.twoHosts() ? twins.twoHostArguments() : twins.arguments()).split(" "));
-                // These compute too, so C gets what the JIT has: vector loops for this very processor.
+
                 contests.add(new Contest.WholeProgram(
                         twins.name(),
-                        commands.peer(twins.peer(), List.of("-O3", "-march=native"), arguments),
+                        commands.peer(twins.peer(), NATIVE_LOOPS, arguments),
                         commands.example(twins.example(), arguments)));
             }
         }

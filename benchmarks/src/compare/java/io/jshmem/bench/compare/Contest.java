@@ -38,6 +38,19 @@ sealed interface Contest {
         }
     }
 
+    /** One jshmem job, in which each test follows the one that it is held against. That one stands in C's column. */
+    record OwnPairs(List<String> jshmem) implements Contest {
+        @Override
+        public void round(boolean peerFirst, Results results) {
+            try (Job job = new Job(jshmem)) {
+                for (Optional<Sample> baseline = job.nextSample(); baseline.isPresent(); baseline = job.nextSample()) {
+                    Sample test = job.nextSample().orElseThrow(() -> new IllegalStateException("a baseline ran alone"));
+                    results.add(new Sample(test.name(), baseline.get().value(), test.unit()), test);
+                }
+            }
+        }
+    }
+
     /**
      * Two programs that time their own work and print their answer, which must be the same. The time of the whole
      * command, with start-up and checking, is a second test.

@@ -25,6 +25,9 @@ record Options(
 
               NAME             the tests whose names start so; by default the twenty of peer/bench.c
                 mixed            scalar operations on six types, with a varying target
+                many             random updates and reads, beside MPI batched by hand
+                mpi              collectives and a ping-pong from 16 B to 4 MiB, beside MPI
+                own              accumulate, Java arrays and operators, beside a put or SUM
                 program          whole programs: program_gups, program_stencil, program_sort
               -n PES           the number of PEs (2); more than there are cores is allowed
               --rounds N       pairs of runs for each test (5)

@@ -46,7 +46,9 @@ public final class Column {
             WindowCases.class,
             MailCases.class,
             MailRuleCases.class,
-            ValueCases.class);
+            ValueCases.class,
+            BatchingCases.class,
+            CollectiveModelCases.class);
     private static final int MAX_JOBS = Integer.getInteger("matrix.jobs", 4);
     private static final Duration JOB_DEADLINE = Duration.ofSeconds(170);
 

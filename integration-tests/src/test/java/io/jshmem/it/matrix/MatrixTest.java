@@ -58,6 +58,25 @@ class MatrixTest {
                 .tests();
     }
 
+    /** With no messenger either, so the requests travel over shelves. */
+    @TestFactory
+    DynamicNode windowsThatTheTransportCannotRegister() {
+        return simulated(3, 2)
+                .set("spml", "sm,minimal")
+                .jvm("-Dminimal.refuses-windows=true")
+                .only(WindowCases.class)
+                .tests();
+    }
+
+    @TestFactory
+    Stream<DynamicNode> longRunsOfTheModels() {
+        return IntStream.of(2, 9)
+                .mapToObj(pes -> Column.threads(pes)
+                        .jvm("-Dmatrix.large=true", "-Dmatrix.drains=200")
+                        .only(CollectiveModelCases.class, MailCases.class)
+                        .tests());
+    }
+
     @TestFactory
     DynamicNode eightPesUnderStress() {
         return Column.threads(8).only(StressCases.class).tests();

@@ -1,8 +1,11 @@
 package io.jshmem.it.psm;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.jshmem.it.matrix.BatchCountCases;
+import io.jshmem.it.matrix.BatchingCases;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
+import io.jshmem.it.matrix.MailCases;
 import io.jshmem.it.matrix.RaceCases;
 import io.jshmem.testing.Needs;
 import java.lang.management.ManagementFactory;
@@ -34,6 +37,13 @@ class PsmMatrixTest {
                 .set("spml.psm.long-min", 100)
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode longRunsOfBatchesAndDrains() {
+        return overPsm(Column.processes(2).only(BatchingCases.class, BatchCountCases.class, MailCases.class))
+                .jvm("-Dmatrix.phases=150", "-Dmatrix.drains=100")
                 .tests();
     }
 

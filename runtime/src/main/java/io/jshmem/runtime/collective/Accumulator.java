@@ -1,6 +1,7 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.team.Stages;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Accumulator {
     private final Element type;
-    private final MemorySegment results;
-    private final MemorySegment operands;
-    private final Object resultArray;
-    private final Object operandArray;
+    private MemorySegment results;
+    private MemorySegment operands;
+    private Object resultArray;
+    private Object operandArray;
 
     private Accumulator(Element type, int bytes) {
         this.type = type;
@@ -38,6 +39,16 @@ final class Accumulator {
         return operands.asSlice(0, bytes);
     }
 
+    /** Makes the operands the results, and the results the operands. */
+    void swap() {
+        MemorySegment block = results;
+        results = operands;
+        operands = block;
+        Object array = resultArray;
+        resultArray = operandArray;
+        operandArray = array;
+    }
+
     void setToIdentity(Reduction reduction, long bytes) {
         for (long at = 0; at < bytes; at += type.width()) {
             type.store(results, at, reduction.identity(at / type.width()));
@@ -47,6 +58,16 @@ final class Accumulator {
     /** Combines the operands into the results. */
     void combine(Reduction reduction, long bytes) {
         Elementwise.combine(reduction, resultArray, operandArray, (int) (bytes / type.width()));
+    }
+
+    /** Combines all members' stages in their order, and returns a segment that starts with the results. */
+    MemorySegment combineStages(Reduction reduction, Stages stages, int members, long bytes) {
+        MemorySegment.copy(stages.of(0), 0, results, 0, bytes);
+        for (int rank = 1; rank < members; rank++) {
+            MemorySegment.copy(stages.of(rank), 0, operands, 0, bytes);
+            combine(reduction, bytes);
+        }
+        return results;
     }
 
     private static MemorySegment newBlock(Element type, int count) {

@@ -4,10 +4,12 @@ import io.jshmem.memheap.Sizes;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
+import io.jshmem.runtime.team.Stages;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.spi.spml.Blocks;
 import io.jshmem.spi.spml.Channel;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 
 /**
  * The collectives that only move data. A dest is written only after the agreement, so it is untouched until its owner has
@@ -15,6 +17,7 @@ import java.lang.foreign.MemorySegment;
  */
 public final class Exchanges {
     private static final int STRIDED_BATCH = 4096;
+    private static final int SWAP_BYTES = 64 << 10;
 
     /** A smaller share would stay in its carrier's cache, where the owner reads it slowly. */
     private static final long SHARED_FROM_BYTES = 256 << 10;
@@ -23,12 +26,15 @@ public final class Exchanges {
 
     private final TeamState team;
     private final Mover mover;
+    private final RiderBuffer broadcasting = new RiderBuffer();
+    private final AllToAllRider blocks;
     private final int me;
     private final int size;
 
     public Exchanges(TeamState team, Channel channel) {
         this.team = team;
         mover = new Mover(team, channel);
+        blocks = new AllToAllRider(team, mover);
         me = team.members().myRank();
         size = team.members().size();
     }
@@ -44,45 +50,49 @@ public final class Exchanges {
             broadcastInBallot(signature, dest, src, root);
             return;
         }
+        if (team.carriesRiders() && src.byteSize() <= RideLimits.RIDER_BYTES) {
+            team.voting()
+                    .agreeWithRider(
+                            signature, new BroadcastRider(team.topology(), mover, broadcasting, dest, src, root));
+            return;
+        }
+        Stages stages = team.voting().stages();
+        if (stages.allReadAll() && src.byteSize() <= RideLimits.STAGED_BYTES) {
+            broadcastByStage(signature, stages, dest, src, root);
+            return;
+        }
         team.voting().agree(signature);
         if (isWorthSharing(dest, src)) {
             broadcastMyShare(dest, src, root);
             mover.finishStep();
             return;
         }
-        if (mover.isAtTop() && !(me == root && dest.startsWith(src))) {
-            mover.pull(dest, 0, root, src, 0, src.byteSize());
-        }
-        mover.finishStep();
-        mover.spreadDown(dest, dest.byteSize());
-    }
-
-    /** Returns the total number of elements. */
-    public long collect(Span dest, Span src) {
-        long[] payload = team.voting().payload();
-        payload[0] = src.byteSize();
-        payload[1] = dest.byteSize();
-        long signature = Signature.of("collect", dest.start(), src.start(), 0);
-        team.voting().agree(signature, 2, (word, a, b) -> word == 0 ? a + b : Math.min(a, b));
-        long total = payload[0];
-        if (total > payload[1]) {
-            agreeThatItFits("collect", dest, total);
-        }
-        if (mover.isAtTop()) {
-            long[] sizes = team.voting().offersOf(size, rank -> rank);
-            long at = 0;
-            for (int rank = 0; rank < size; at += sizes[rank++]) {
-                mover.pull(dest, at, rank, src, 0, sizes[rank]);
+        boolean pulls = mover.isAtTop() && !(me == root && dest.startsWith(src));
+        Mover.Stage fromRoot = (at, bytes) -> {
+            if (pulls) {
+                mover.pull(dest, at, root, src, at, bytes);
             }
-        }
-        mover.finishStep();
-        mover.spreadDown(dest, total);
-        return total / src.type().width();
+        };
+        mover.pipeline(List.of(fromRoot), dest, dest.byteSize());
     }
 
     public void allToAll(Span dest, Span src) {
-        team.voting().agree(Signature.of("allToAll", dest.signature(), src.signature(), 0));
+        long signature = Signature.of("allToAll", dest.signature(), src.signature(), 0);
         long each = src.byteSize() / size;
+        if (team.carriesRiders() && blocks.suits(src.byteSize())) {
+            team.voting().agreeWithRider(signature, blocks.between(dest, src));
+            return;
+        }
+        Stages stages = team.voting().stages();
+        if (stages.allReadAll() && src.byteSize() <= RideLimits.STAGED_BYTES) {
+            allToAllByStages(signature, stages, dest, src);
+            return;
+        }
+        team.voting().agree(signature);
+        if (dest.startsWith(src)) {
+            swapBlocks(dest, each);
+            return;
+        }
         for (int turn = 0; turn < size - 1; turn++) {
             int rank = staggered(turn);
             mover.pull(dest, rank * each, rank, src, me * each, each);
@@ -128,7 +138,7 @@ public final class Exchanges {
             received[rank] = bytes / width;
             landing[rank + 1] = landing[rank] + bytes;
         }
-        agreeThatItFits("allToAllV", dest, landing[size]);
+        mover.agreeThatItFits("allToAllV", dest, landing[size]);
         for (int turn = 0; turn < size; turn++) {
             int rank = staggered(turn);
             mover.pull(dest, landing[rank], rank, src, ranges[2 * rank], received[rank] * width);
@@ -148,6 +158,49 @@ public final class Exchanges {
         for (int i = 0; i < count; i++) {
             dest.store(i * width, payload[i]);
         }
+    }
+
+    private void broadcastByStage(long signature, Stages stages, Span dest, Span src, int root) {
+        if (me == root) {
+            src.copyTo(stages.next());
+        }
+        team.voting().agree(signature);
+        if (me != root) {
+            dest.write(0, stages.of(root), 0, src.byteSize());
+        } else if (!dest.startsWith(src)) {
+            dest.copyFrom(0, src, 0, src.byteSize());
+        }
+    }
+
+    private void allToAllByStages(long signature, Stages stages, Span dest, Span src) {
+        long each = src.byteSize() / size;
+        src.copyTo(stages.next());
+        team.voting().agree(signature);
+        dest.copyFrom(me * each, src, me * each, each);
+        for (int turn = 0; turn < size - 1; turn++) {
+            int rank = staggered(turn);
+            dest.write(rank * each, stages.of(rank), me * each, each);
+        }
+    }
+
+    /** In place, two members' blocks for each other trade places. Each of the two does that for one half. */
+    private void swapBlocks(Span array, long each) {
+        int most = (int) Math.min(SWAP_BYTES, each);
+        MemorySegment both = MemorySegment.ofArray(new byte[2 * most]);
+        for (int turn = 0; turn < size - 1; turn++) {
+            int rank = staggered(turn);
+            Share half = Share.of(each, me < rank ? 0 : 1, 2, Share.WHOLE_ELEMENTS);
+            for (long at = half.start(); at < half.end(); at += most) {
+                long bytes = Math.min(most, half.end() - at);
+                MemorySegment ours = both.asSlice(0, bytes);
+                MemorySegment theirs = both.asSlice(most, bytes);
+                array.read(rank * each + at, ours);
+                mover.read(rank, array, me * each + at, theirs);
+                mover.write(rank, array, me * each + at, ours);
+                array.write(rank * each + at, theirs);
+            }
+        }
+        mover.finishStep();
     }
 
     /** The same on every member. */
@@ -173,16 +226,6 @@ public final class Exchanges {
                 }
             }
         }
-    }
-
-    /** Only now is it known how much arrives, so the arguments get a second agreement. */
-    private void agreeThatItFits(String method, Span dest, long bytes) {
-        if (bytes > dest.byteSize()) {
-            throw team.voting()
-                    .reject(new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " brings "
-                            + bytes / dest.type().width() + " elements, and dest holds " + dest.length()));
-        }
-        team.voting().sync();
     }
 
     /** Members start at different peers, so that no PE serves all at once, and come to themselves last. */

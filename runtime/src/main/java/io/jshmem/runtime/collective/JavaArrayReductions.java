@@ -1,8 +1,12 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
+import io.jshmem.runtime.team.Stages;
 import io.jshmem.runtime.team.TeamFrames;
 import io.jshmem.runtime.team.TeamState;
+import io.jshmem.runtime.team.TeamVoting;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** All-reduces of Java arrays, which peers cannot read. The caller has entered the team and checked the arguments. */
 public final class JavaArrayReductions {
     private static final int BLOCK_BYTES = 8 << 10;
+
+    /** With more members, each reading all the others' whole arrays costs more than halving them. */
+    private static final int MOST_READING_LONG_ARRAYS = 4;
 
     /** How much a member sends before it turns to what its partner has sent. */
     private static final int STRETCH_BYTES = 128 << 10;
@@ -26,8 +33,83 @@ public final class JavaArrayReductions {
     }
 
     public void allReduce(Reduction reduction, MemorySegment array) {
-        team.voting().agree(Signature.of("allReduce in place", reduction.signature(), array.byteSize(), 0));
-        byHalves(reduction, array);
+        TeamVoting voting = team.voting();
+        long bytes = array.byteSize();
+        long signature = Signature.of("allReduce in place", reduction.signature(), bytes, 0);
+        if (bytes <= (long) Ballot.MOST_WORDS * reduction.type().width() && !reduction.complex()) {
+            inBallot(signature, reduction, array);
+        } else if (voting.stages().allReadAll()
+                && (size <= MOST_READING_LONG_ARRAYS || bytes * size <= 2L * Stages.BYTES)) {
+            byStages(signature, reduction, array);
+        } else if (team.carriesRiders()
+                && bytes <= (team.topology().largestGroup() == 1 ? RideLimits.RIDER_BYTES : Stages.BYTES)) {
+            asRider(signature, reduction, array);
+        } else {
+            voting.agree(signature);
+            byHalves(reduction, array);
+        }
+    }
+
+    private void inBallot(long signature, Reduction reduction, MemorySegment array) {
+        Element type = reduction.type();
+        long[] payload = team.voting().payload();
+        int count = (int) array.byteSize() / type.width();
+        for (int i = 0; i < count; i++) {
+            payload[i] = type.load(array, (long) i * type.width());
+        }
+        team.voting().agree(signature, count, reduction);
+        for (int i = 0; i < count; i++) {
+            type.store(array, (long) i * type.width(), payload[i]);
+        }
+    }
+
+    /** A round for each stage's worth, after which every member combines all. */
+    private void byStages(long signature, Reduction reduction, MemorySegment array) {
+        Stages stages = team.voting().stages();
+        Accumulator sums = accumulator(reduction, Math.min(Stages.BYTES, array.byteSize()));
+        long at = 0;
+        do {
+            long bytes = Math.min(Stages.BYTES, array.byteSize() - at);
+            MemorySegment.copy(array, at, stages.next(), 0, bytes);
+            team.voting().agree(signature);
+            MemorySegment.copy(sums.combineStages(reduction, stages, size, bytes), 0, array, at, bytes);
+            at += bytes;
+        } while (at < array.byteSize());
+    }
+
+    /** A leader takes its group's arrays from their stages, and leaves the results in its own. */
+    private void asRider(long signature, Reduction reduction, MemorySegment array) {
+        Stages stages = team.voting().stages();
+        long bytes = array.byteSize();
+        boolean leads = team.topology().leads();
+        int groupSize = team.topology().group().length;
+        ReductionRider.Group group = new ReductionRider.Group() {
+            @Override
+            public void read(int index, MemorySegment into) {
+                MemorySegment.copy(index == 0 ? array : stages.of(index), 0, into, 0, bytes);
+            }
+
+            @Override
+            public void writeToAll(MemorySegment results) {
+                array.copyFrom(results);
+                if (groupSize > 1) {
+                    stages.current().copyFrom(results);
+                }
+            }
+        };
+        if (!leads) {
+            stages.next().copyFrom(array);
+        }
+        Accumulator sums = accumulator(reduction, leads ? bytes : 0);
+        team.voting().agreeWithRider(signature, new ReductionRider(reduction, sums, bytes, groupSize, group));
+        if (!leads) {
+            MemorySegment.copy(stages.of(0), 0, array, 0, bytes);
+        }
+    }
+
+    private Accumulator accumulator(Reduction reduction, long bytes) {
+        cached = Accumulator.reuse(cached, reduction.type(), (int) bytes);
+        return cached;
     }
 
     /** Members beyond the largest power of two hand their array to a partner, and get the result from it. */
@@ -69,8 +151,7 @@ public final class JavaArrayReductions {
     }
 
     private void combineFrom(int rank, Reduction reduction, MemorySegment part) {
-        Accumulator accumulator = Accumulator.reuse(cached, reduction.type(), BLOCK_BYTES);
-        cached = accumulator;
+        Accumulator accumulator = accumulator(reduction, BLOCK_BYTES);
         for (long at = 0; at < part.byteSize(); at += BLOCK_BYTES) {
             long bytes = Math.min(BLOCK_BYTES, part.byteSize() - at);
             team.frames().read(rank, accumulator.operands(bytes));

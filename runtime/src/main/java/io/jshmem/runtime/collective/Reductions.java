@@ -1,19 +1,23 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
+import io.jshmem.runtime.team.Stages;
+import io.jshmem.runtime.team.TeamFrames;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.Topology;
 import io.jshmem.spi.spml.Channel;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reductions and scans. Each element is computed by one member, in an order that the team's layout fixes, and copied to
- * the rest: so all get the same bits, and working in place is safe. The caller has entered the team and checked the
+ * Reductions and scans. Each element is computed in an order that the team's layout fixes, so all get the same bits. It
+ * is read before its result is written, so working in place is safe. The caller has entered the team and checked the
  * arguments.
  */
 public final class Reductions {
@@ -25,6 +29,21 @@ public final class Reductions {
 
     private interface BlockWork {
         void run(Accumulator accumulator, long at, long bytes);
+    }
+
+    /** A group's copies of two symmetric arrays. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Copies(Mover mover, int[] group, Span dest, Span src) implements ReductionRider.Group {
+        @Override
+        public void read(int index, MemorySegment into) {
+            mover.read(group[index], src, 0, into);
+        }
+
+        @Override
+        public void writeToAll(MemorySegment results) {
+            mover.writeToGroup(dest, 0, results);
+            mover.complete();
+        }
     }
 
     private final TeamState team;
@@ -71,33 +90,40 @@ public final class Reductions {
             reduceInBallot(signature, reduction, dest, src);
             return;
         }
-        team.voting().agree(signature);
-        List<int[]> levels = team.topology().levels();
-        for (int level = 0; level < levels.size(); level++) {
-            int[] ranks = levels.get(level);
-            Span from = level == 0 ? src : dest;
-            int receivers = level == levels.size() - 1 ? ranks.length : 1;
-            forMyShare(ranks, from, (accumulator, at, bytes) -> {
-                MemorySegment results = accumulator.results(bytes);
-                mover.read(ranks[0], from, at, results);
-                for (int i = 1; i < ranks.length; i++) {
-                    mover.read(ranks[i], from, at, accumulator.operands(bytes));
-                    accumulator.combine(reduction, bytes);
-                }
-                for (int i = 0; i < receivers; i++) {
-                    mover.write(ranks[i], dest, at, results);
-                }
-            });
-            mover.finishStep();
+        long bytes = src.byteSize();
+        Stages stages = team.voting().stages();
+        if (team.carriesRiders() && bytes <= RideLimits.RIDER_BYTES) {
+            int[] group = team.topology().group();
+            Accumulator sums = accumulator(src.type(), team.topology().leads() ? bytes : 0);
+            team.voting()
+                    .agreeWithRider(
+                            signature,
+                            new ReductionRider(
+                                    reduction, sums, bytes, group.length, new Copies(mover, group, dest, src)));
+        } else if (stages.allReadAll() && bytes * team.members().size() <= RideLimits.STAGED_BYTES) {
+            src.copyTo(stages.next());
+            team.voting().agree(signature);
+            dest.write(
+                    0,
+                    accumulator(src.type(), bytes)
+                            .combineStages(reduction, stages, team.members().size(), bytes),
+                    0,
+                    bytes);
+        } else {
+            team.voting().agree(signature);
+            reduceInTree(reduction, dest, src);
         }
-        mover.spreadDown(dest, dest.byteSize());
     }
 
     public void scan(Reduction reduction, Span dest, Span src, boolean inclusive) {
         String method = inclusive ? "inclusiveScan" : "exclusiveScan";
         team.voting().agree(signature(method, reduction, dest.signature(), src.signature()));
-        Topology topology = team.topology();
-        forMyShare(topology.isOneGroup() ? topology.group() : topology.leaders(), src, (accumulator, at, bytes) -> {
+        if (!team.voting().stages().allReadAll()) {
+            scanByDoubling(reduction, dest, src, inclusive);
+            return;
+        }
+        // Among a few neighbours it is quicker if each takes a share of the elements through all members.
+        forMyShare(team.topology().group(), src, 0, src.byteSize(), (accumulator, at, bytes) -> {
             MemorySegment results = accumulator.results(bytes);
             MemorySegment operands = accumulator.operands(bytes);
             if (!inclusive) {
@@ -121,6 +147,62 @@ public final class Reductions {
         mover.finishStep();
     }
 
+    private void reduceInTree(Reduction reduction, Span dest, Span src) {
+        List<int[]> levels = team.topology().levels();
+        List<Mover.Stage> upwards = new ArrayList<>();
+        for (int level = 0; level < levels.size(); level++) {
+            int[] ranks = levels.get(level);
+            Span from = level == 0 ? src : dest;
+            int receivers = level == levels.size() - 1 ? ranks.length : 1;
+            upwards.add((start, length) -> forMyShare(ranks, from, start, length, (accumulator, at, bytes) -> {
+                MemorySegment results = accumulator.results(bytes);
+                mover.read(ranks[0], from, at, results);
+                for (int i = 1; i < ranks.length; i++) {
+                    mover.read(ranks[i], from, at, accumulator.operands(bytes));
+                    accumulator.combine(reduction, bytes);
+                }
+                for (int i = 0; i < receivers; i++) {
+                    mover.write(ranks[i], dest, at, results);
+                }
+            }));
+        }
+        mover.pipeline(upwards, dest, dest.byteSize());
+    }
+
+    /** Each step doubles the number of members that our sums cover. Every operator commutes, so their side is free. */
+    private void scanByDoubling(Reduction reduction, Span dest, Span src, boolean inclusive) {
+        TeamFrames frames = team.frames();
+        int block = (int) Math.min(FAR_BLOCK_BYTES, src.byteSize());
+        Accumulator through = accumulator(src.type(), block);
+        Accumulator before = Accumulator.reuse(null, src.type(), inclusive ? 0 : block);
+        for (long at = 0; at < src.byteSize(); at += block) {
+            long bytes = Math.min(block, src.byteSize() - at);
+            src.read(at, through.results(bytes));
+            if (!inclusive && me == 0) {
+                before.setToIdentity(reduction, bytes);
+            }
+            for (int step = 1; step < team.members().size(); step *= 2) {
+                if (me + step < team.members().size()) {
+                    frames.write(me + step, through.results(bytes));
+                }
+                if (me >= step) {
+                    frames.read(me - step, through.operands(bytes));
+                    through.combine(reduction, bytes);
+                }
+                if (me >= step && !inclusive) {
+                    (step == 1 ? before.results(bytes) : before.operands(bytes)).copyFrom(through.operands(bytes));
+                    before.combine(reduction, step == 1 ? 0 : bytes);
+                }
+            }
+            dest.write(at, (inclusive ? through : before).results(bytes));
+        }
+    }
+
+    private Accumulator accumulator(Element type, long bytes) {
+        cached = Accumulator.reuse(cached, type, (int) bytes);
+        return cached;
+    }
+
     private void reduceInBallot(long signature, Reduction reduction, Span dest, Span src) {
         long[] payload = team.voting().payload();
         int count = (int) src.length();
@@ -134,18 +216,18 @@ public final class Reductions {
         }
     }
 
-    /** Splits {@code span} among {@code workers}, and runs our share block by block. */
-    private void forMyShare(int[] workers, Span span, BlockWork work) {
+    /** Splits a range of {@code span} among {@code workers}, and runs our share block by block. */
+    private void forMyShare(int[] workers, Span span, long start, long length, BlockWork work) {
         int index = Arrays.binarySearch(workers, me);
         if (index < 0) {
             return;
         }
-        Share share = Share.of(span.byteSize(), index, workers.length, Share.WHOLE_ELEMENTS);
+        Share share = Share.of(length, index, workers.length, Share.WHOLE_ELEMENTS);
         boolean near = team.topology().isOneGroup() && !span.storage().segment().isWindow();
         long block = Math.min(near ? NEAR_BLOCK_BYTES : FAR_BLOCK_BYTES, share.bytes());
-        cached = Accumulator.reuse(cached, span.type(), (int) block);
+        Accumulator accumulator = accumulator(span.type(), block);
         for (long at = share.start(); at < share.end(); at += block) {
-            work.run(cached, at, Math.min(block, share.end() - at));
+            work.run(accumulator, start + at, Math.min(block, share.end() - at));
         }
     }
 

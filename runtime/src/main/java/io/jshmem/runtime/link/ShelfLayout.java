@@ -34,7 +34,7 @@ public final class ShelfLayout {
     public ShelfLayout(Job job, boolean forAllPes) {
         neighbours = forAllPes ? null : job.neighbours();
         places = forAllPes ? job.nPes() : mostPesOnANode(job);
-        shelfBytes = (int) Math.clamp(Long.highestOneBit(ALL_SHELVES_BYTES / places), SMALLEST_SHELF, LARGEST_SHELF);
+        shelfBytes = Math.clamp(Long.highestOneBit(ALL_SHELVES_BYTES / places), SMALLEST_SHELF, LARGEST_SHELF);
     }
 
     public long byteSize() {

@@ -59,6 +59,24 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         forEachPiece(at, source.byteSize(), (piece, done) -> BulkCopy.copy(source, done, piece, 0, piece.byteSize()));
     }
 
+    /** Writes {@code bytes} of {@code source}, from its offset {@code from} on. */
+    public void write(long at, MemorySegment source, long from, long bytes) {
+        if (storage.plainReads) {
+            BulkCopy.copy(source, from, local, at, bytes);
+        } else {
+            write(at, source.asSlice(from, bytes));
+        }
+    }
+
+    /** Copies all of it to the start of {@code destination}. */
+    public void copyTo(MemorySegment destination) {
+        if (storage.plainReads) {
+            BulkCopy.copy(local, 0, destination, 0, byteSize());
+        } else {
+            read(0, destination.asSlice(0, byteSize()));
+        }
+    }
+
     public void forEachPiece(long at, long bytes, Region.PieceConsumer consumer) {
         storage.region().forEachPiece(offset + at, bytes, consumer);
     }
@@ -74,6 +92,12 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
 
     public boolean startsWith(Span other) {
         return storage.equals(other.storage) && offset == other.offset;
+    }
+
+    public boolean contains(Span other) {
+        return storage.equals(other.storage)
+                && other.offset >= offset
+                && other.offset + other.byteSize() <= offset + byteSize();
     }
 
     public boolean overlaps(Span other) {

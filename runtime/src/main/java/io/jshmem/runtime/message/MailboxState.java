@@ -21,7 +21,6 @@ public final class MailboxState<T> {
     /** About two microseconds, in which a neighbour with a core of its own answers. */
     private static final int QUICK_LOOKS = 100;
 
-    private final PostOffice office;
     private final ProgressLoop waits;
     private final Health health;
     private final Owner owner;
@@ -46,7 +45,6 @@ public final class MailboxState<T> {
             Postage postage,
             Backlog.Account backlog,
             @Nullable Patience patience) {
-        this.office = office;
         this.owner = owner;
         this.team = team;
         this.format = format;

@@ -18,6 +18,7 @@ import java.util.TreeMap;
  * @param operations issued by this PE, by the target's cell
  * @param sizes operations by size class
  * @param waitNanos by cause
+ * @param advice on how to be quicker, or empty
  */
 record PeProfile(
         long wallNanos,
@@ -26,7 +27,8 @@ record PeProfile(
         List<Long> sizes,
         List<Long> waitNanos,
         Map<String, Long> peersByTransport,
-        Map<String, Long> counters) {
+        Map<String, Long> counters,
+        String advice) {
     static final int SIZE_CLASSES = Long.SIZE;
 
     /** Beyond this many PEs, neighbouring ones share a cell of the heat map. */
@@ -66,6 +68,7 @@ record PeProfile(
                     out.writeLong(entry.getValue());
                 }
             }
+            out.writeUTF(advice);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,7 +78,14 @@ record PeProfile(
     static PeProfile unpack(byte[] packed) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(packed))) {
             return new PeProfile(
-                    in.readLong(), numbers(in), numbers(in), numbers(in), numbers(in), named(in), named(in));
+                    in.readLong(),
+                    numbers(in),
+                    numbers(in),
+                    numbers(in),
+                    numbers(in),
+                    named(in),
+                    named(in),
+                    in.readUTF());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -20,7 +20,8 @@ public final class Profile {
 
     private final String file;
     private final Bootstrap bootstrap;
-    private final long start = System.nanoTime();
+    private final RoundTrips roundTrips = new RoundTrips();
+    private long start = System.nanoTime();
     private final AtomicLongArray bytes;
     private final AtomicLongArray operations;
     private final AtomicLongArray sizes = new AtomicLongArray(PeProfile.SIZE_CLASSES);
@@ -44,6 +45,15 @@ public final class Profile {
         sizes.addAndGet(PeProfile.sizeClassOf(byteCount / count), count);
     }
 
+    /** The program begins, so start-up is not counted as its time. */
+    public void begin() {
+        start = System.nanoTime();
+    }
+
+    public RoundTrips roundTrips() {
+        return roundTrips;
+    }
+
     @SuppressWarnings("EnumOrdinal") // An index into this PE's own array.
     public void waited(WaitCause cause, long nanos) {
         waitNanos.addAndGet(cause.ordinal(), nanos);
@@ -55,14 +65,16 @@ public final class Profile {
             peersByTransport.merge(routes.nameFor(pe), 1L, Long::sum);
         }
         int cells = PeProfile.cells(bootstrap.size());
+        long wallNanos = System.nanoTime() - start;
         PeProfile mine = new PeProfile(
-                System.nanoTime() - start,
+                wallNanos,
                 head(bytes, cells),
                 head(operations, cells),
                 head(sizes, sizes.length()),
                 head(waitNanos, waitNanos.length()),
                 peersByTransport,
-                counters);
+                counters,
+                roundTrips.advice(bootstrap.rank(), wallNanos));
         bootstrap.publish(KEY, mine.pack());
     }
 

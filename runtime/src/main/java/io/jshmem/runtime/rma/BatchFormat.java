@@ -32,6 +32,9 @@ final class BatchFormat {
     /** As {@link #ACCUMULATE}, with the expected elements and then the new ones. */
     static final int COMPARE_SWAP = 5;
 
+    /** The operand follows. The result takes 8 bytes. */
+    static final int ACCUMULATE_ONE = 6;
+
     /** The most bytes of one request's data. Twice that fits the smallest batch. */
     static final int LONGEST_PIECE = 960;
 

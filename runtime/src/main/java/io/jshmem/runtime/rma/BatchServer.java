@@ -93,6 +93,7 @@ final class BatchServer {
             case BatchFormat.GET -> get(offset, takeResult(detail), detail);
             case BatchFormat.PUT -> put(offset, take(detail), detail);
             case BatchFormat.ACCUMULATE -> accumulate(offset, detail);
+            case BatchFormat.ACCUMULATE_ONE -> accumulateOne(offset, detail);
             default -> compareSwap(offset, BatchFormat.type(detail));
         }
         if (whole == null) {
@@ -110,6 +111,20 @@ final class BatchServer {
         long old = memory != null
                 ? CpuAtomics.apply(memory, offset, op, width, operand, comparand)
                 : CpuAtomics.apply(window(op != AtomicOp.READ).slice(offset, width), 0, op, width, operand, comparand);
+        if (resultAt >= 0) {
+            ParcelBytes.putLong(reply, resultAt, old);
+        }
+    }
+
+    private void accumulateOne(long offset, int detail) {
+        NumberType type = BatchFormat.type(detail);
+        AccumulateOp op = BatchFormat.accumulateOp(detail);
+        long operand = takeWord();
+        int resultAt = BatchFormat.fetches(detail) ? takeResult(Long.BYTES) : -1;
+        MemorySegment memory = whole;
+        long old = memory != null
+                ? CpuAtomics.accumulate(memory, offset, type, op, operand)
+                : CpuAtomics.accumulate(window(true).slice(offset, type.width()), 0, type, op, operand);
         if (resultAt >= 0) {
             ParcelBytes.putLong(reply, resultAt, old);
         }

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * instead: small ones that come in a burst, accumulates, and all that the transport cannot serve. A link keeps order, and
  * each {@link Lane} orders its two paths, so the memory model is the channel's.
  */
-final class BatchingChannel implements Channel {
+final class BatchingChannel implements PeerChannel {
     /** Above this, an operation's own bytes outweigh the cost of sending it alone. */
-    private static final int SMALL_BYTES = 256;
+    static final int SMALL_BYTES = 256;
 
     private final Channel channel;
     private final Batches batches;
@@ -78,7 +78,7 @@ final class BatchingChannel implements Channel {
         PeerKey peer = (PeerKey) key;
         Lane lane = lane(peer);
         if (isUnregistered(peer) || isSmall(lane, blocks.length())) {
-            Channel.super.putStrided(key, offset, source, blocks);
+            PeerChannel.super.putStrided(key, offset, source, blocks);
         } else {
             lane.toChannel().putStrided(keyOf(peer), offset, source, blocks);
             lane.startedDirectly();
@@ -206,6 +206,19 @@ final class BatchingChannel implements Channel {
         } else {
             lane.toChannel().atomicNbi(keyOf(peer), offset, op, width, operand, comparand, result);
         }
+        finish(lane, small, caller);
+    }
+
+    @Override
+    public void addFloatingNbi(PeerKey peer, long offset, NumberType type, long bits, @Nullable LongConsumer result) {
+        Lane lane = lane(peer);
+        if (!requestsVectors(lane, peer)) {
+            PeerChannel.super.addFloatingNbi(peer, offset, type, bits, result);
+            return;
+        }
+        boolean small = isSmall(lane, type.width());
+        Caller caller = Objects.requireNonNull(choose(lane, small, true));
+        requests(lane, peer, caller).addFloating(offset, type, bits, result);
         finish(lane, small, caller);
     }
 

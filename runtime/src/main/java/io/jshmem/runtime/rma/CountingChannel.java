@@ -5,19 +5,22 @@ import io.jshmem.runtime.profile.Profile;
 import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Blocks;
-import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts each operation for the profile, and passes it on unchanged, so it takes the path that it always takes. */
-final class CountingChannel implements Channel {
-    private final Channel channel;
+final class CountingChannel implements PeerChannel {
+    private final PeerChannel channel;
     private final Profile profile;
+    private final IntPredicate crossesNetwork;
 
-    CountingChannel(Channel channel, Profile profile) {
+    /** {@code crossesNetwork} holds for the PEs to which a small blocking operation is worth the user's notice. */
+    CountingChannel(PeerChannel channel, Profile profile, IntPredicate crossesNetwork) {
+        this.crossesNetwork = crossesNetwork;
         this.channel = channel;
         this.profile = profile;
     }
@@ -52,7 +55,9 @@ final class CountingChannel implements Channel {
 
     @Override
     public void get(RemoteKey key, long offset, MemorySegment destination) {
+        long start = System.nanoTime();
         channel.get(count(key, destination.byteSize()), offset, destination);
+        noteRoundTrip(key, destination.byteSize(), start, "getNbi");
     }
 
     @Override
@@ -67,7 +72,10 @@ final class CountingChannel implements Channel {
 
     @Override
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
-        return channel.atomic(count(key, width), offset, op, width, operand, comparand);
+        long start = System.nanoTime();
+        long old = channel.atomic(count(key, width), offset, op, width, operand, comparand);
+        noteRoundTrip(key, width, start, nbiForm(op));
+        return old;
     }
 
     @Override
@@ -82,6 +90,12 @@ final class CountingChannel implements Channel {
     }
 
     @Override
+    public void addFloatingNbi(PeerKey key, long offset, NumberType type, long bits, @Nullable LongConsumer result) {
+        profile.moved(key.pe(), type.width(), 1);
+        channel.addFloatingNbi(key, offset, type, bits, result);
+    }
+
+    @Override
     public void accumulate(
             RemoteKey key,
             long offset,
@@ -89,7 +103,11 @@ final class CountingChannel implements Channel {
             AccumulateOp op,
             MemorySegment values,
             @Nullable MemorySegment old) {
+        long start = System.nanoTime();
         channel.accumulate(count(key, values.byteSize()), offset, type, op, values, old);
+        if (old != null && op == AccumulateOp.SUM) {
+            noteRoundTrip(key, values.byteSize(), start, nbiForm(AtomicOp.ADD));
+        }
     }
 
     @Override
@@ -121,6 +139,25 @@ final class CountingChannel implements Channel {
     @Override
     public void close() {
         channel.close();
+    }
+
+    private void noteRoundTrip(RemoteKey key, long bytes, long start, String nbiForm) {
+        PeerKey peer = (PeerKey) key;
+        if (bytes <= BatchingChannel.SMALL_BYTES && peer.memory() == null && crossesNetwork.test(peer.pe())) {
+            profile.roundTrips().add(System.nanoTime() - start, nbiForm);
+        }
+    }
+
+    private static String nbiForm(AtomicOp op) {
+        return switch (op) {
+            case READ -> "atomicGetNbi";
+            case SWAP -> "swapNbi";
+            case COMPARE_SWAP -> "compareSwapNbi";
+            case ADD -> "fetchAddNbi";
+            case AND -> "fetchAndNbi";
+            case OR -> "fetchOrNbi";
+            case XOR -> "fetchXorNbi";
+        };
     }
 
     private RemoteKey count(RemoteKey key, long bytes) {

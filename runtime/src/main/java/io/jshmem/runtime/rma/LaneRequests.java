@@ -31,6 +31,12 @@ record LaneRequests(Lane lane, Batch batch, long regionId, Caller caller) {
         lane.requested(batch, batch.append(caller, regionId, word, words, operand, comparand, result));
     }
 
+    void addFloating(long offset, NumberType type, long bits, @Nullable LongConsumer result) {
+        int detail = BatchFormat.detailOf(AccumulateOp.SUM, type, result != null);
+        long word = BatchFormat.word(BatchFormat.ACCUMULATE_ONE, detail, offset);
+        lane.requested(batch, batch.append(caller, regionId, word, 1, bits, 0, result));
+    }
+
     void accumulate(long offset, NumberType type, AccumulateOp op, MemorySegment values, @Nullable MemorySegment old) {
         int detail = BatchFormat.detailOf(op, type, old != null);
         for (long done = 0; done < values.byteSize(); done += PIECE) {

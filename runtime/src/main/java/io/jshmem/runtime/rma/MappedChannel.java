@@ -3,7 +3,6 @@ package io.jshmem.runtime.rma;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.os.BulkCopy;
 import io.jshmem.spi.spml.AtomicOp;
-import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.CpuAtomics;
 import io.jshmem.spi.spml.RemoteKey;
 import java.lang.foreign.MemorySegment;
@@ -11,7 +10,7 @@ import java.lang.invoke.VarHandle;
 import java.util.Objects;
 
 /** Operations on memory that loads and stores reach. Its keys are {@link PeerKey}s. */
-final class MappedChannel implements Channel {
+final class MappedChannel implements PeerChannel {
     static final MappedChannel INSTANCE = new MappedChannel();
 
     private MappedChannel() {}

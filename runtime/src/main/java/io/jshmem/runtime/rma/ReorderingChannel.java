@@ -12,7 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongConsumer;
 
 /** The most contrary channel that the specification allows, so that a missing fence or quiet shows on a laptop. */
-final class ReorderingChannel implements Channel {
+final class ReorderingChannel implements PeerChannel {
     private final Channel channel;
     private final HeldWrites writes;
     private final List<Runnable> gets = new ArrayList<>();
@@ -58,7 +58,7 @@ final class ReorderingChannel implements Channel {
                     () -> channel.putSignal(key, offset, copy, signalKey, signalOffset, signalOp, signalValue);
             writes.add(pe(key), true, copy.byteSize(), delivery);
         } else {
-            Channel.super.putSignal(key, offset, source, signalKey, signalOffset, signalOp, signalValue);
+            PeerChannel.super.putSignal(key, offset, source, signalKey, signalOffset, signalOp, signalValue);
         }
     }
 

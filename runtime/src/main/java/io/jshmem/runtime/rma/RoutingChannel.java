@@ -19,14 +19,13 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.ToLongBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One channel over all paths: it sends each operation through mapped memory or to the peer's transport. Its quiet completes
  * the transports' work; stores to mapped memory are published by the fence or release that follows.
  */
-final class RoutingChannel implements Channel {
+final class RoutingChannel implements PeerChannel {
     private static final AtomicLongFieldUpdater<RoutingChannel> ISSUED =
             AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "issued");
     private static final AtomicLongFieldUpdater<RoutingChannel> COMPLETED =
@@ -41,7 +40,7 @@ final class RoutingChannel implements Channel {
     private final Streams streams;
     private final Routes routes;
     private final boolean forProgram;
-    private final AtomicReferenceArray<@Nullable Channel> channels;
+    private final AtomicReferenceArray<@Nullable PeerChannel> channels;
 
     // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
     private volatile long issued;
@@ -64,7 +63,13 @@ final class RoutingChannel implements Channel {
 
     @Override
     public void put(RemoteKey key, long offset, MemorySegment source) {
-        start(key, Path.DATA, (channel, to) -> channel.put(to, offset, source));
+        PeerKey peer = (PeerKey) key;
+        try {
+            channelTo(peer, Path.DATA).put(peer, offset, source);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
+        started(peer, Path.DATA);
     }
 
     @Override
@@ -84,7 +89,13 @@ final class RoutingChannel implements Channel {
 
     @Override
     public void getNbi(RemoteKey key, long offset, MemorySegment destination) {
-        start(key, Path.DATA, (channel, from) -> channel.getNbi(from, offset, destination));
+        PeerKey peer = (PeerKey) key;
+        try {
+            channelTo(peer, Path.DATA).getNbi(peer, offset, destination);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
+        started(peer, Path.DATA);
     }
 
     @Override
@@ -94,12 +105,32 @@ final class RoutingChannel implements Channel {
 
     @Override
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
-        return call(key, Path.ATOMICS, (channel, at) -> channel.atomic(at, offset, op, width, operand, comparand));
+        try {
+            return channelTo((PeerKey) key, Path.ATOMICS).atomic(key, offset, op, width, operand, comparand);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
     }
 
     @Override
     public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
-        start(key, Path.ATOMICS, (channel, at) -> channel.post(at, offset, op, width, operand));
+        PeerKey peer = (PeerKey) key;
+        try {
+            channelTo(peer, Path.ATOMICS).post(peer, offset, op, width, operand);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
+        started(peer, Path.ATOMICS);
+    }
+
+    @Override
+    public void addFloatingNbi(PeerKey peer, long offset, NumberType type, long bits, @Nullable LongConsumer result) {
+        try {
+            channelTo(peer, Path.ATOMICS).addFloatingNbi(peer, offset, type, bits, result);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
+        started(peer, Path.ATOMICS);
     }
 
     @Override
@@ -193,10 +224,13 @@ final class RoutingChannel implements Channel {
         forEachOpen(Channel::close);
     }
 
-    /** For an operation that may still be under way on return. */
+    /** For an operation that may still be under way on return. The commonest ones spell this out, to save the lambda. */
     private void start(RemoteKey key, Path path, BiConsumer<Channel, RemoteKey> operation) {
         finish(key, path, operation);
-        PeerKey peer = (PeerKey) key;
+        started((PeerKey) key, path);
+    }
+
+    private void started(PeerKey peer, Path path) {
         if (!isMapped(peer, path)) {
             long ticket = ISSUED.incrementAndGet(this);
             if (streams.hasTwoPathsTo(peer.pe())) {
@@ -206,22 +240,19 @@ final class RoutingChannel implements Channel {
     }
 
     private void finish(RemoteKey key, Path path, BiConsumer<Channel, RemoteKey> operation) {
-        call(key, path, (channel, unpacked) -> {
-            operation.accept(channel, unpacked);
-            return 0;
-        });
+        try {
+            operation.accept(channelTo((PeerKey) key, path), key);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
     }
 
-    private long call(RemoteKey key, Path path, ToLongBiFunction<Channel, RemoteKey> operation) {
-        PeerKey peer = (PeerKey) key;
-        if (isMapped(peer, path)) {
-            return operation.applyAsLong(MappedChannel.INSTANCE, peer);
-        }
-        try {
-            return operation.applyAsLong(channel(route(peer, path)), peer);
-        } catch (ComponentException e) {
-            throw ComponentErrors.translate(streams.health(), e);
-        }
+    private PeerChannel channelTo(PeerKey peer, Path path) {
+        return isMapped(peer, path) ? MappedChannel.INSTANCE : channel(route(peer, path));
+    }
+
+    private RuntimeException translated(ComponentException e) {
+        return ComponentErrors.translate(streams.health(), e);
     }
 
     private boolean isMapped(PeerKey peer, Path path) {
@@ -232,13 +263,13 @@ final class RoutingChannel implements Channel {
         return path == Path.DATA ? routes.forData(peer.pe()) : routes.forAtomics(peer.pe());
     }
 
-    private Channel channel(int route) {
-        Channel open = channels.get(route);
+    private PeerChannel channel(int route) {
+        PeerChannel open = channels.get(route);
         if (open != null) {
             return open;
         }
-        Channel opened = new BatchingChannel(routes, route, streams.batches(), streams.pes(), forProgram);
-        Channel winner = channels.compareAndExchange(route, null, opened);
+        PeerChannel opened = new BatchingChannel(routes, route, streams.batches(), streams.pes(), forProgram);
+        PeerChannel winner = channels.compareAndExchange(route, null, opened);
         if (winner == null) {
             return opened;
         }
@@ -259,7 +290,7 @@ final class RoutingChannel implements Channel {
                 action.accept(channel);
             }
         } catch (ComponentException e) {
-            throw ComponentErrors.translate(streams.health(), e);
+            throw translated(e);
         }
     }
 }

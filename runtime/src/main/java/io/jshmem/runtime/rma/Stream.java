@@ -1,19 +1,18 @@
 package io.jshmem.runtime.rma;
 
-import io.jshmem.spi.spml.Channel;
 import java.lang.invoke.VarHandle;
 
 /** What stands behind a context: operations that are ordered and completed together. */
 public final class Stream {
     private final Streams owner;
     private final RoutingChannel routing;
-    private final Channel channel;
+    private final PeerChannel channel;
 
     // Plain fields, as the hot path reads them; a thread that races with close may miss it.
     private boolean open = true;
     private boolean bare;
 
-    Stream(Streams owner, RoutingChannel routing, Channel channel) {
+    Stream(Streams owner, RoutingChannel routing, PeerChannel channel) {
         this.owner = owner;
         this.routing = routing;
         this.channel = channel;
@@ -29,7 +28,7 @@ public final class Stream {
     }
 
     /** The channel to issue operations on, with {@code PeerKey}s as keys. */
-    public Channel channel() {
+    public PeerChannel channel() {
         requireOpen();
         return channel;
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A PE's streams: the default one, those of the program's contexts, and the runtime's own channel. */
@@ -42,7 +43,7 @@ public final class Streams {
         this.batches = batches;
         this.profile = profile;
         patience = orderingSeed.isPresent() ? new Patience(orderingSeed.getAsLong(), job.myPe()) : null;
-        internal = counted(new RoutingChannel(this, false));
+        internal = counted(new RoutingChannel(this, false), _ -> false);
         shelving = new RoutingChannel(this, false);
         defaultStream = newStream();
     }
@@ -142,11 +143,11 @@ public final class Streams {
 
     private Stream newStream() {
         RoutingChannel routing = new RoutingChannel(this, true);
-        Channel channel = counted(routing);
+        PeerChannel channel = counted(routing, batches.links()::isFar);
         return new Stream(this, routing, patience == null ? channel : new ReorderingChannel(channel, patience));
     }
 
-    private Channel counted(Channel channel) {
-        return profile == null ? channel : new CountingChannel(channel, profile);
+    private PeerChannel counted(PeerChannel channel, IntPredicate crossesNetwork) {
+        return profile == null ? channel : new CountingChannel(channel, profile, crossesNetwork);
     }
 }

@@ -172,6 +172,9 @@ public final class StartUp {
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
         SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes);
         Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits);
+        if (profile != null) {
+            profile.begin();
+        }
         return new RunningPe(
                 roster,
                 bootstrap,

@@ -3,11 +3,10 @@ package io.jshmem.runtime.team;
 import static io.jshmem.runtime.team.ScratchPool.APART;
 import static io.jshmem.runtime.team.ScratchPool.ARRIVAL_BELL;
 import static io.jshmem.runtime.team.ScratchPool.FAREWELLS;
-import static io.jshmem.runtime.team.ScratchPool.INBOX;
 import static io.jshmem.runtime.team.ScratchPool.OWN;
-import static io.jshmem.runtime.team.ScratchPool.RECORD_BYTES;
 import static io.jshmem.runtime.team.ScratchPool.RELEASE_BELL;
 import static io.jshmem.runtime.team.ScratchPool.RESULT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.runtime.progress.Bell;
 import io.jshmem.runtime.progress.ProgressLoop;
@@ -15,6 +14,7 @@ import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A team's rounds, in each of which all members' ballots are combined and everybody learns the outcome: the barrier under every
@@ -40,7 +40,7 @@ final class Rounds {
 
     private final Bell arrival;
     private final Bell release;
-    private final MemorySegment outgoing = MemorySegment.ofArray(new long[(int) RECORD_BYTES / Long.BYTES]);
+    private final @Nullable LeaderExchange exchange;
     private long round;
 
     Rounds(TeamScratch scratch, TeamState team) {
@@ -58,11 +58,32 @@ final class Rounds {
         ourSlot = everyoneReadsAll || topology.leads() ? Arrays.binarySearch(group, scratch.myRank()) : -1;
         arrival = new Bell(slots[0], ARRIVAL_BELL);
         release = new Bell(slots[0], RELEASE_BELL);
+        exchange = topology.leads() && !topology.isOneGroup() ? new LeaderExchange(team, scratch) : null;
     }
 
     /** Where each member's own ballot of the last round stays, until we enter the next. */
     long lastBallot() {
         return OWN + (round & 1) * APART;
+    }
+
+    /** Whether each member reads all ballots itself, and so may read all stages too. */
+    boolean everyoneReadsAll() {
+        return everyoneReadsAll;
+    }
+
+    /** Our stage for the round that is {@code ahead} of the last one. */
+    MemorySegment ownStage(int ahead) {
+        return stageIn(own, round + ahead);
+    }
+
+    /** The last round's stage of the member at {@code index} in our group, whose slot we read. */
+    MemorySegment stageOf(int index) {
+        return stageIn(slots[index], round);
+    }
+
+    /** A word of the ballot that the member at {@code index} in our group, whose slot we read, cast in the last round. */
+    long wordOf(int index, int word) {
+        return slots[index].get(JAVA_LONG, lastBallot() + Ballot.PAYLOAD + (long) word * Long.BYTES);
     }
 
     /** Casts our ballot. Work that needs no other member can follow, while it travels. */
@@ -72,14 +93,22 @@ final class Rounds {
     }
 
     /** Waits for the other members, and leaves the outcome in {@code ballot}. */
-    void conclude(Ballot ballot) {
+    void conclude(Ballot ballot, @Nullable Rider rider) {
         long result = RESULT + (round & 1) * APART;
         if (everyoneReadsAll) {
             gather(ballot, lastBallot(), release);
             release.ring();
         } else if (topology.leads()) {
             gather(ballot, lastBallot(), arrival);
-            exchange(ballot);
+            if (rider != null && ballot.isAgreed()) {
+                rider.load();
+            }
+            if (exchange != null) {
+                exchange.run(ballot, round, rider);
+            }
+            if (rider != null && ballot.isAgreed()) {
+                rider.store();
+            }
             ballot.write(own, result, round);
             release.ring();
         } else {
@@ -90,6 +119,9 @@ final class Rounds {
 
     /** After the last round: waits until no neighbour reads our slot any more, so that it can be reused. */
     void leave() {
+        if (exchange != null) {
+            exchange.close();
+        }
         int[] group = topology.group();
         for (int i = 0; i < group.length; i++) {
             MemorySegment slot = group.length == 1 ? own : scratch.mapped(group[i]);
@@ -101,6 +133,10 @@ final class Rounds {
                 return CpuAtomics.apply(own, FAREWELLS, AtomicOp.READ, Long.BYTES, 0, 0) == group.length;
             }
         });
+    }
+
+    private static MemorySegment stageIn(MemorySegment slot, long round) {
+        return slot.asSlice(ScratchPool.STAGE + (round & 1) * Stages.BYTES, Stages.BYTES);
     }
 
     private void gather(Ballot ballot, long at, Bell bell) {
@@ -116,54 +152,12 @@ final class Rounds {
         ballot.count(slots, at, ourSlot);
     }
 
-    /** Leaders beyond the largest power of two hand their ballot to a partner first, and get the result from it. */
-    private void exchange(Ballot ballot) {
-        int me = topology.leaderIndex();
-        int core = Integer.highestOneBit(topology.leaders().length);
-        if (me >= core) {
-            send(ballot, me - core, 0);
-            ballot.adopt(own, receive(0));
-            return;
-        }
-        boolean hasPartner = me + core < topology.leaders().length;
-        if (hasPartner) {
-            ballot.add(own, receive(0), false);
-        }
-        for (int distance = 1, step = 1; distance < core; distance *= 2, step++) {
-            send(ballot, me ^ distance, step);
-            ballot.add(own, receive(step), (me & distance) != 0);
-        }
-        if (hasPartner) {
-            send(ballot, me + core, 0);
-        }
-    }
-
     /** The first slot, from {@code next} on, whose ballot is not there yet. */
     private int arrivedFrom(int next, long at) {
         while (next < slots.length && (next == ourSlot || Ballot.isThere(slots[next], at, round))) {
             next++;
         }
         return next;
-    }
-
-    private void send(Ballot ballot, int leader, int step) {
-        ballot.writeSealed(outgoing, round);
-        scratch.put(topology.leaders()[leader], inbox(step), outgoing);
-    }
-
-    private long receive(int step) {
-        long at = inbox(step);
-        waits.await(new CollectiveWait(team) {
-            @Override
-            public boolean isOver() {
-                return Ballot.isThereWhole(own, at, round);
-            }
-        });
-        return at;
-    }
-
-    private long inbox(int step) {
-        return INBOX + (2L * step + (round & 1)) * RECORD_BYTES;
     }
 
     private final class Arrivals extends CollectiveWait {

@@ -12,7 +12,7 @@ import java.util.BitSet;
  * fetch cache lines in pairs.
  *
  * <pre>
- * slot:  | own record x2 | result x2 | bells | farewells | note | inbox: steps x 2 records | table: nPes + 1 longs |
+ * slot:  | own record x2 | result x2 | bells | farewells | note | stage x2 | inbox: steps x 2 records | table: nPes + 1 longs |
  * </pre>
  */
 public final class ScratchPool {
@@ -29,7 +29,8 @@ public final class ScratchPool {
     static final long RELEASE_BELL = ARRIVAL_BELL + Integer.BYTES;
     static final long FAREWELLS = ARRIVAL_BELL + APART;
     static final long NOTE = FAREWELLS + APART;
-    static final long INBOX = NOTE + NOTE_BYTES;
+    static final long STAGE = NOTE + NOTE_BYTES;
+    static final long INBOX = STAGE + 2 * Stages.BYTES;
 
     private final Segment segment;
     private final long start;
@@ -66,7 +67,8 @@ public final class ScratchPool {
             backedSlots++;
         }
         taken.set(slot);
-        local(slot).asSlice(0, table).fill((byte) 0);
+        local(slot).asSlice(0, STAGE).fill((byte) 0);
+        local(slot).asSlice(INBOX, table - INBOX).fill((byte) 0);
         return slot;
     }
 

@@ -70,6 +70,11 @@ public final class TeamState {
         return frames;
     }
 
+    /** Whether the team spans nodes, and data can ride with its leaders' ballots. The same on every member. */
+    public boolean carriesRiders() {
+        return services.ballotsCarryData() && !topology.isOneGroup();
+    }
+
     /** The number for the next team or mailbox made from this one. All members know it beforehand, and no other has it. */
     public long nextOffspringId() {
         return Signature.mix(id, offspring + 1);

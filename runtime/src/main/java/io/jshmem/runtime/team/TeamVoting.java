@@ -28,6 +28,7 @@ public final class TeamVoting implements Voting {
 
     private final Ballot ballot = new Ballot();
     private @Nullable Rounds rounds;
+    private @Nullable Stages stages;
     private @Nullable SideWork sideWork;
 
     TeamVoting(TeamState team, TeamScratch scratch) {
@@ -84,6 +85,24 @@ public final class TeamVoting implements Voting {
         }
     }
 
+    /** As {@link #agree(long, int, Ballot.Combiner)}, in a team that {@link TeamState#carriesRiders}. */
+    public void agreeWithRider(long signature, int words, Ballot.Combiner combiner, Rider rider) {
+        if (!round(signature, words, combiner, rider)) {
+            throw new CollectiveMismatchException(compareCalls(signature, ""));
+        }
+    }
+
+    public void agreeWithRider(long signature, Rider rider) {
+        agreeWithRider(signature, 0, OR, rider);
+    }
+
+    public Stages stages() {
+        if (stages == null) {
+            stages = new Stages(rounds());
+        }
+        return stages;
+    }
+
     /** Ends a collective on all members or on none: one with a {@code failure} throws it, and the others quote it. */
     public void succeedOrFailTogether(@Nullable Throwable failure) {
         String first = vote(failure == null ? null : failure.toString(), false).failure();
@@ -109,7 +128,7 @@ public final class TeamVoting implements Voting {
         ballot.begin(SYNC, 0, OR);
         rounds().cast(ballot);
         work.run();
-        rounds().conclude(ballot);
+        rounds().conclude(ballot, null);
     }
 
     /** Agrees, and leaves {@code value} for {@link #offersOf} until the next round. */
@@ -169,9 +188,13 @@ public final class TeamVoting implements Voting {
     }
 
     private boolean round(long signature, int words, Ballot.Combiner combiner) {
+        return round(signature, words, combiner, null);
+    }
+
+    private boolean round(long signature, int words, Ballot.Combiner combiner, @Nullable Rider rider) {
         ballot.begin(signature, words, combiner);
         rounds().cast(ballot);
-        rounds().conclude(ballot);
+        rounds().conclude(ballot, rider);
         return ballot.isAgreed();
     }
 

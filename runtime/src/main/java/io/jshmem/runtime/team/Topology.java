@@ -2,11 +2,13 @@ package io.jshmem.runtime.team;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a team's ranks fall into groups that map one another's memory. A group's lowest rank leads it, and speaks for it on
@@ -21,18 +23,25 @@ public final class Topology {
     private final int[] group;
     private final int[] leaders;
     private final int leaderIndex;
+    private final int largestGroup;
+    private final IntUnaryOperator groupOfRank;
+    private int @Nullable [] leaderIndexByRank;
+    private final int size;
     private final List<int[]> levels = new ArrayList<>();
 
     /** {@code groupOfPe} gives PEs that map one another the same number. */
     Topology(Members members, IntUnaryOperator groupOfPe) {
         int mine = groupOfPe.applyAsInt(members.pe(members.myRank()));
-        Set<Integer> seen = new HashSet<>();
+        Map<Integer, Integer> seen = new HashMap<>();
+        size = members.size();
+        groupOfRank = rank -> groupOfPe.applyAsInt(members.pe(rank));
         group = IntStream.range(0, members.size())
                 .filter(rank -> groupOfPe.applyAsInt(members.pe(rank)) == mine)
                 .toArray();
         leaders = IntStream.range(0, members.size())
-                .filter(rank -> seen.add(groupOfPe.applyAsInt(members.pe(rank))))
+                .filter(rank -> seen.merge(groupOfRank.applyAsInt(rank), 1, Integer::sum) == 1)
                 .toArray();
+        largestGroup = Collections.max(seen.values());
         leaderIndex = Arrays.binarySearch(leaders, members.myRank());
         if (leaders.length < members.size() || leaders.length == 1) {
             levels.add(group);
@@ -59,8 +68,25 @@ public final class Topology {
         return leaderIndex >= 0;
     }
 
-    int leaderIndex() {
+    /** Our place among the leaders; negative if we do not lead. */
+    public int leaderIndex() {
         return leaderIndex;
+    }
+
+    public int largestGroup() {
+        return largestGroup;
+    }
+
+    /** The place among the leaders of a member's leader. The table for it is made on first use. */
+    public int leaderIndexOf(int rank) {
+        if (leaderIndexByRank == null) {
+            Map<Integer, Integer> byGroup = new HashMap<>();
+            leaderIndexByRank = new int[size];
+            for (int each = 0; each < size; each++) {
+                leaderIndexByRank[each] = byGroup.computeIfAbsent(groupOfRank.applyAsInt(each), _ -> byGroup.size());
+            }
+        }
+        return leaderIndexByRank[rank];
     }
 
     /**

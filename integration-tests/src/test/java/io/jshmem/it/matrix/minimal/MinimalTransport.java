@@ -5,6 +5,7 @@ import io.jshmem.spi.Probe;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.Registration;
 import io.jshmem.spi.Settings;
+import io.jshmem.spi.UnregistrableException;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.RemoteKey;
@@ -71,6 +72,9 @@ public final class MinimalTransport implements Transport {
 
     @Override
     public Registration register(Region region) {
+        if (region.backing().isEmpty() && Boolean.getBoolean("minimal.refuses-windows")) {
+            throw new UnregistrableException("it takes no windows");
+        }
         long number = NEXT_KEY.incrementAndGet();
         TARGETS.put(number, new Target(region, waiter));
         return new Registration() {

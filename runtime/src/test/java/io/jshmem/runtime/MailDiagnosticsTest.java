@@ -1,0 +1,155 @@
+package io.jshmem.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.Mailbox;
+import io.jshmem.Op;
+import io.jshmem.PeerFailedException;
+import io.jshmem.Program;
+import io.jshmem.Shmem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the hang report, the profile and the job's end say of mail. */
+class MailDiagnosticsTest {
+    private static Shmem.Builder briefly() {
+        return Shmem.builder().set("bootstrap.threads.timeout", "2s");
+    }
+
+    @Test
+    void theHangReportSaysWhoWaitsToReceiveAndToDrain() {
+        assertThatThrownBy(() -> briefly().runThreads(2, shmem -> {
+                    Mailbox<String> mailbox = shmem.world().newMailbox(String.class);
+                    if (shmem.myPe() == 0) {
+                        mailbox.receive(1);
+                    }
+                    mailbox.drain();
+                }))
+                .hasMessageContaining(
+                        "0   a message to receive from PE 1 on mailbox #1 of String on team world at MailDiagnosticsTest.java:")
+                .hasMessageContaining("1   drain() of mailbox #1 of String on team world");
+    }
+
+    @Test
+    void pastTheBacklogSendersWaitAndTheReportNamesTheSetting() {
+        AtomicInteger sent = new AtomicInteger();
+        Program flood = shmem -> {
+            Mailbox<byte[]> mailbox = shmem.world().newMailbox(byte[].class);
+            while (shmem.myPe() == 1 && sent.incrementAndGet() < 100_000) {
+                mailbox.send(0, new byte[1000]);
+            }
+            shmem.barrierAll();
+        };
+        assertThatThrownBy(
+                        () -> briefly().set("runtime.mailbox.max-backlog", "1M").runThreads(2, flood))
+                .hasMessageContaining("1   room to send to PE 0 on mailbox #1 of byte[]")
+                .hasMessageContaining(
+                        "takes no more from PE 1, as the mail set aside has reached runtime.mailbox.max-backlog, 1.0 MiB");
+        assertThat(sent.get()).isBetween(900, 1400);
+    }
+
+    /** Nothing can be set aside, so senders and receivers take turns parcel by parcel. */
+    @Test
+    void oneMessageAlwaysFitsTheSmallestBacklog() {
+        Shmem.builder().set("runtime.mailbox.max-backlog", "1").runThreads(4, shmem -> {
+            Mailbox<int[]> mailbox = shmem.world().newMailbox(int[].class);
+            if (shmem.myPe() == 1) {
+                mailbox.send(0, new int[1 << 20]);
+            }
+            shmem.barrierAll();
+            long[] elements = {0};
+            mailbox.onReceive((_, message) -> elements[0] += message.length);
+            SplittableRandom random = new SplittableRandom(shmem.myPe());
+            long sent = shmem.myPe() == 1 ? 1 << 20 : 0;
+            for (int i = 0; i < 200; i++) {
+                int[] message = new int[1 << random.nextInt(10, 18)];
+                mailbox.send(random.nextInt(4), message);
+                sent += message.length;
+            }
+            mailbox.destroy();
+            assertThat(shmem.world().allReduce(Op.SUM, sent - elements[0])).isZero();
+        });
+    }
+
+    @Test
+    void aPeThatDiesEndsSendReceiveAndDrain() {
+        Set<Integer> told = ConcurrentHashMap.newKeySet();
+        Program program = shmem -> {
+            Mailbox<byte[]> mailbox = shmem.world().newMailbox(byte[].class);
+            try {
+                switch (shmem.myPe()) {
+                    case 0 -> {
+                        Thread.sleep(200);
+                        throw new ArithmeticException("the first failure");
+                    }
+                    case 1 -> IntStream.range(0, 1000).forEach(_ -> mailbox.send(0, new byte[100_000]));
+                    case 2 -> mailbox.receive();
+                    default -> mailbox.drain();
+                }
+            } catch (PeerFailedException e) {
+                told.add(shmem.myPe());
+                throw e;
+            }
+        };
+        assertThatThrownBy(
+                        () -> Shmem.builder().set("runtime.grace-period", "30s").runThreads(4, program))
+                .isInstanceOf(ArithmeticException.class);
+        assertThat(told).containsExactlyInAnyOrder(1, 2, 3);
+    }
+
+    @Test
+    void shutdownReportsLostMailOnEveryMember() {
+        Map<Integer, String> complaints = new ConcurrentHashMap<>();
+        Shmem.runThreads(3, shmem -> {
+            shmem.world().newMailbox(Long.class);
+            shmem.world()
+                    .split(shmem.myPe() - 1 < 0 ? -1 : 0, 0)
+                    .ifPresent(pair -> pair.newMailbox(String.class).send(0, ""));
+            try {
+                shmem.shutdown();
+            } catch (IllegalStateException e) {
+                complaints.put(shmem.myPe(), e.getMessage());
+            }
+        });
+        assertThat(complaints).containsOnlyKeys(1, 2);
+        assertThat(complaints.values())
+                .allMatch(text -> text.contains("2 messages of mailbox #1 of String on team {1,2} were never"));
+    }
+
+    @Test
+    void theProfileCountsMail(@TempDir Path folder) throws IOException {
+        Path page = folder.resolve("profile.html");
+        Shmem.builder().set("runtime.profile", page.toString()).runThreads(2, shmem -> {
+            Mailbox<Long> mailbox = shmem.world().newMailbox(Long.class);
+            mailbox.onReceive((_, _) -> {});
+            LongStream.range(0, shmem.myPe() == 0 ? 10_000 : 0).forEach(i -> mailbox.send(1, i));
+            mailbox.destroy();
+        });
+        assertThat(Files.readString(page))
+                .contains("\"bytes\":[[0, 80000], [0, 0]]")
+                .contains("\"operations\":[[0, 10000], [0, 0]]");
+    }
+
+    /** A program that takes a barrier for a drain is wrong, and works by luck unless mail is delayed. */
+    @Test
+    void theOrderCheckDelaysMail() {
+        Shmem.builder().set("runtime.check-ordering", "1").runThreads(1, shmem -> {
+            Mailbox<Long> mailbox = shmem.world().newMailbox(Long.class);
+            mailbox.send(0, 1L);
+            shmem.barrierAll();
+            assertThat(mailbox.tryReceive()).isEmpty();
+            assertThat(mailbox.receive()).isEqualTo(1L);
+        });
+    }
+}
