@@ -5,6 +5,7 @@ import io.jshmem.Team;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sum of doubles that is rounded only when it is read, so it has the same bits for any order and any number of PEs. A
@@ -15,9 +16,10 @@ public final class ExactSum {
      * The sum is one integer, in units of the smallest double, 2^-1074. Its digits have 32 bits and lie in longs, so
      * carries can wait. Three counts of values that are not finite follow the digits.
      *
-     * Arrays go a block at a time, in loops that the JIT turns into vector code. Adding a constant larger than all of
-     * the block rounds each value to a multiple of one unit, and leaves that multiple in the low bits of the result,
-     * where integer additions sum it exactly. What the rounding cut off is a double again, and the next pass takes it.
+     * Arrays go in runs that stay in registers. Adding a constant far larger than a value rounds it to a multiple of one
+     * unit, and leaves that multiple in the low bits of the result, where an integer addition sums it exactly. What the
+     * rounding cut off is a double again, and a smaller constant takes that. Only a value 2^45 times smaller than its
+     * run's largest can have bits left after both, and those go to the digits.
      */
     private static final int DIGITS = 68;
     private static final int POSITIVE_INFINITIES = DIGITS;
@@ -30,17 +32,14 @@ public final class ExactSum {
     private static final long HIDDEN_BIT = 1L << FRACTION_BITS;
     private static final int NOT_FINITE = 0x7ff;
 
-    /** Each value gives a pass at most 2^51 units, and their sum must fit a long. */
-    private static final int BLOCK = 1024;
+    /** Each value gives a run at most 2^51 units, and their sum must fit a long. */
+    private static final int MAX_RUN = 2048;
 
-    /** A pass takes 51 bits. Values that lie further apart than these passes reach are added one by one. */
-    private static final int PASSES = 5;
+    /** A run's constant is 2^this times its first value, so that slightly larger ones need no new run. */
+    private static final int HEADROOM = 6;
 
     private final long[] digits = new long[NANS + 1];
     private int addsSinceCarry;
-
-    /** The bits of doubles. As a {@code double[]} it might be the caller's array, for all that the JIT knows. */
-    private long[] block = {};
 
     /** Zero. */
     public ExactSum() {}
@@ -54,20 +53,14 @@ public final class ExactSum {
     /** Adds {@code count} values, and returns this sum. */
     public ExactSum add(double[] values, int from, int count) {
         Objects.checkFromIndexSize(from, count, values.length);
-        for (int left = count; left > 0; left -= BLOCK) {
-            int size = Math.min(left, BLOCK);
-            addBlock(size, load(blockOf(size), values, from + (count - left), size));
-        }
+        addAll(values, null, from, from + count);
         return this;
     }
 
     /** Adds {@code a[i] * b[i]} for {@code count} indices, each product rounded as Java does, and returns this sum. */
     public ExactSum addProducts(double[] a, double[] b, int from, int count) {
         Objects.checkFromIndexSize(from, count, Math.min(a.length, b.length));
-        for (int left = count; left > 0; left -= BLOCK) {
-            int size = Math.min(left, BLOCK);
-            addBlock(size, loadProducts(blockOf(size), a, b, from + (count - left), size));
-        }
+        addAll(a, b, from, from + count);
         return this;
     }
 
@@ -83,64 +76,51 @@ public final class ExactSum {
         return round(carry(all));
     }
 
-    private long[] blockOf(int size) {
-        if (block.length < size) {
-            block = new long[size];
-        }
-        return block;
+    private static double term(double[] a, double @Nullable [] b, int i) {
+        return b == null ? a[i] : a[i] * b[i];
     }
 
-    /** Returns the largest magnitude, as the next two methods do. */
-    private static long load(long[] block, double[] values, int from, int size) {
-        long largest = 0;
-        for (int i = 0; i < size; i++) {
-            long bits = Double.doubleToRawLongBits(values[from + i]);
-            block[i] = bits;
-            largest = Math.max(largest, bits & Long.MAX_VALUE);
+    private void addAll(double[] a, double @Nullable [] b, int from, int to) {
+        int i = from;
+        while (i < to) {
+            double first = term(a, b, i);
+            int exponent = Math.getExponent(first) + Double.MAX_EXPONENT + HEADROOM;
+            if (exponent < NOT_FINITE - 1) {
+                i = addRun(a, b, i, i + Math.min(to - i, MAX_RUN), Math.max(exponent, FRACTION_BITS + 1));
+            } else {
+                add(first);
+                i++;
+            }
         }
-        return largest;
     }
 
-    private static long loadProducts(long[] block, double[] a, double[] b, int from, int size) {
-        long largest = 0;
-        for (int i = 0; i < size; i++) {
-            long bits = Double.doubleToRawLongBits(a[from + i] * b[from + i]);
-            block[i] = bits;
-            largest = Math.max(largest, bits & Long.MAX_VALUE);
-        }
-        return largest;
-    }
-
-    private long takeLeadingBits(long[] block, int size, int exponent) {
-        long offsetBits = (long) exponent << FRACTION_BITS | HIDDEN_BIT >> 1;
-        double offset = Double.longBitsToDouble(offsetBits);
-        long units = 0;
-        long largest = 0;
-        for (int i = 0; i < size; i++) {
-            double value = Double.longBitsToDouble(block[i]);
-            double shifted = value + offset;
-            long rest = Double.doubleToRawLongBits(value - (shifted - offset));
-            block[i] = rest;
-            units += Double.doubleToRawLongBits(shifted);
-            largest = Math.max(largest, rest & Long.MAX_VALUE);
-        }
-        addShifted(units - size * offsetBits, exponent - 1);
-        return largest;
-    }
-
-    private void addBlock(int size, long largest) {
-        for (int pass = 0; pass < PASSES && largest >= HIDDEN_BIT; pass++) {
-            int exponent = (int) (largest >>> FRACTION_BITS) + 2;
-            if (exponent >= NOT_FINITE - 1) {
+    /** Stops at a value that is too large for a constant of this biased exponent, and returns where it stopped. */
+    private int addRun(double[] a, double @Nullable [] b, int from, int to, int exponent) {
+        long coarseBits = (long) exponent << FRACTION_BITS | HIDDEN_BIT >> 1;
+        long fineBits = coarseBits - FRACTION_BITS * HIDDEN_BIT;
+        double coarse = Double.longBitsToDouble(coarseBits);
+        double fine = Double.longBitsToDouble(fineBits);
+        double limit = coarse / 3;
+        long coarseUnits = 0;
+        long fineUnits = 0;
+        int i = from;
+        for (; i < to; i++) {
+            double value = term(a, b, i);
+            if (!(Math.abs(value) < limit)) {
                 break;
             }
-            largest = takeLeadingBits(block, size, exponent);
-        }
-        if (largest != 0) {
-            for (int i = 0; i < size; i++) {
-                addBits(block[i]);
+            double upper = value + coarse;
+            double rest = value - (upper - coarse);
+            double lower = rest + fine;
+            coarseUnits += Double.doubleToRawLongBits(upper);
+            fineUnits += Double.doubleToRawLongBits(lower);
+            if (rest != lower - fine) {
+                add(rest - (lower - fine));
             }
         }
+        addShifted(coarseUnits - (i - from) * coarseBits, exponent - 1);
+        addShifted(fineUnits - (i - from) * fineBits, exponent - 1 - FRACTION_BITS);
+        return i;
     }
 
     private void addBits(long bits) {

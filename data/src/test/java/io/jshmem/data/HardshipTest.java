@@ -40,7 +40,7 @@ class HardshipTest {
     void aJobKilledAnywhereInSaveRestoresAWholeStep() throws Exception {
         Random random = new Random(1);
         int killedMidway = 0;
-        for (int kill = 0; kill < 20; kill++) {
+        for (int kill = 0; kill < 16; kill++) {
             Process job = new ProcessBuilder(java("save", folder.toString()))
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Combiner<V> {
     private static final int GROUP = 128;
+    private static final int SMALL_ENTRY_BYTES = 32;
 
     private final Codec<V> values;
     private final BinaryOperator<V> merge;
@@ -99,7 +100,10 @@ public final class Combiner<V> {
         }
         int sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += tables[owners[i]].page(homes[i])[EntryTable.offset(homes[i])];
+            byte[] page = tables[owners[i]].page(homes[i]);
+            int at = EntryTable.offset(homes[i]);
+            // Even a small entry may end in the next cache line.
+            sum += page[at] + page[Math.min(at + SMALL_ENTRY_BYTES, page.length) - 1];
         }
         warmed = sum;
     }
