@@ -104,7 +104,7 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
                 lines.filter(line -> !line.isBlank()).map(Matrix::parse).forEach(e -> {
                     mail.send(rows.owner(e.row), e);
                     if (mirrored && e.row != e.column) {
-                        mail.send(rows.owner(e.column), new Entry(e.column, e.row, e.value));
+                        mail.send(rows.owner(e.column), new Entry(/* row= */ e.column, /* column= */ e.row, e.value));
                     }
                 });
             }
