@@ -10,8 +10,8 @@ public final class Transfer {
     /** Where a fetching atomic's old value arrives in its buffer, which starts with the operand. */
     public static final long REPLY_OFFSET = Long.BYTES;
 
-    /** Bounds how long one call into the library can keep the lock. */
-    public static final long MOST_BYTES = 16 << 20;
+    /** Bounds how long one call into the library can keep the lock. Some devices take no more than 8 MiB. */
+    public static final long MOST_BYTES = 4 << 20;
 
     /** What it does. */
     public enum Kind {
