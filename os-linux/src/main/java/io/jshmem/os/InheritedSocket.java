@@ -1,6 +1,7 @@
 package io.jshmem.os;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,8 @@ import java.nio.file.Path;
 public final class InheritedSocket extends InputStream {
     private static final LibcFunction READ = LibcFunction.returningLong("read");
     private static final LibcFunction WRITE = LibcFunction.returningLong("write");
+    private static final LibcFunction IOCTL = LibcFunction.returningInt("ioctl");
+    private static final int SIOCOUTQ = 0x5411;
 
     private final int descriptor;
 
@@ -38,6 +41,14 @@ public final class InheritedSocket extends InputStream {
             while (rest.byteSize() > 0) {
                 rest = rest.asSlice(transfer(WRITE, rest));
             }
+        }
+    }
+
+    /** Whether the other end of a Unix socket has yet to read some of what was sent. */
+    public boolean hasUnreadOutput() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment count = arena.allocate(JAVA_INT);
+            return IOCTL.call(descriptor, SIOCOUTQ, count.address()) == 0 && count.get(JAVA_INT, 0) > 0;
         }
     }
 

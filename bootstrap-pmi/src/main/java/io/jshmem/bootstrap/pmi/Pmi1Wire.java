@@ -10,12 +10,19 @@ import java.io.InputStreamReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * PMI-1's lines of {@code name=value} words. One request is out at a time, but a barrier does not count: its end is
  * told apart by name, so that other threads can look up values meanwhile.
+ *
+ * <p>Slurm takes whatever one {@code read} gives it for one command. So a line is sent only when the one before has been
+ * read, which no reply shows for a barrier.
  */
 final class Pmi1Wire {
+    private static final long READ_WITHIN_NANOS = 2_000_000_000;
+    private static final long LOOK_NANOS = 200_000;
+
     private final InheritedSocket socket;
     private final Object requestLock = new Object();
     private volatile CompletableFuture<Map<String, String>> reply = new CompletableFuture<>();
@@ -56,6 +63,10 @@ final class Pmi1Wire {
     }
 
     private synchronized void send(String line) {
+        long start = System.nanoTime();
+        while (socket.hasUnreadOutput() && System.nanoTime() - start < READ_WITHIN_NANOS) {
+            LockSupport.parkNanos(LOOK_NANOS);
+        }
         try {
             socket.send(line.concat("\n").getBytes(US_ASCII));
         } catch (IOException e) {

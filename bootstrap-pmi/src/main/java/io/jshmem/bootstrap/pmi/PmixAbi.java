@@ -40,6 +40,10 @@ final class PmixAbi {
     static final int ERR_TIMEOUT = -24;
     static final int ERR_NOT_FOUND = -46;
     static final int ERR_LOST_CONNECTION = -61;
+
+    /** {@code PMIX_ERR_LOST_CONNECTION_TO_SERVER}, which versions 2 and 3 raise instead. */
+    static final int ERR_LOST_CONNECTION_TO_SERVER = -101;
+
     static final int OPERATION_SUCCEEDED = -157;
     static final int EVENT_ACTION_COMPLETE = -334;
     static final int EXTERNAL_ERR_BASE = -3000;

@@ -35,8 +35,10 @@ final class PmixEvents {
             throw new LinkageError("the handler does not match its descriptor", e);
         }
         MemorySegment stub = Linker.nativeLinker().upcallStub(handle, HANDLER, Arena.global());
-        MemorySegment codes = Arena.global().allocateFrom(JAVA_INT, NEWS, PmixAbi.ERR_LOST_CONNECTION);
-        library.call("PMIx_Register_event_handler", codes.address(), 2, 0, 0, stub.address());
+        MemorySegment codes = Arena.global()
+                .allocateFrom(JAVA_INT, NEWS, PmixAbi.ERR_LOST_CONNECTION, PmixAbi.ERR_LOST_CONNECTION_TO_SERVER);
+        library.call(
+                "PMIx_Register_event_handler", codes.address(), codes.byteSize() / Integer.BYTES, 0, 0, stub.address());
     }
 
     @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // libpmix calls it, with these arguments
