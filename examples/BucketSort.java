@@ -1,13 +1,13 @@
 import io.jshmem.Op;
 import io.jshmem.Program;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricInts;
-import io.jshmem.SymmetricLongs;
+
 import io.jshmem.Team;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * Sorts integer keys across PEs. Each PE owns one range of keys, its bucket. One {@code allToAllV} sends every key to
+ * Sorts integer keys across PEs. Each PE owns one range of keys, its bucket. One {@code allToAll} sends every key to
  * its owner, who sorts what arrives.
  *
  * <pre>./jshmem run -n 4 examples/BucketSort.java [KEYS_PER_PE]</pre>
@@ -34,7 +34,7 @@ public record BucketSort(int keysPerPe) implements Program {
         shmem.barrierAll();
 
         long start = System.nanoTime();
-        int[] sorted = sort(shmem, keys);
+        int[] sorted = sort(shmem.world(), keys);
         shmem.barrierAll();
         long millis = (System.nanoTime() - start) / 1_000_000;
 
@@ -56,55 +56,33 @@ public record BucketSort(int keysPerPe) implements Program {
     }
 
     /** Collective. Returns this PE's bucket, in order. */
-    private static int[] sort(Shmem shmem, int[] keys) {
-        long[] counts = countByOwner(keys, shmem.nPes());
-
-        // A symmetric array is equally long everywhere, so the inbox must hold the fullest bucket.
-        SymmetricLongs bucketSizes = shmem.allocateLongs(counts.length);
-        bucketSizes.copyFrom(0, counts);
-        shmem.world().allReduce(Op.SUM, bucketSizes, bucketSizes);
-        SymmetricInts inbox =
-                shmem.allocateInts(Arrays.stream(bucketSizes.toArray()).max().orElseThrow());
-        SymmetricInts outbox = shmem.allocateInts(keys.length);
-
-        packByOwner(keys, counts, outbox);
-        long[] received = shmem.world().allToAllV(inbox, outbox, counts);
-        int[] sorted = countingSort(inbox.slice(0, Arrays.stream(received).sum()));
-
-        outbox.free();
-        inbox.free();
-        bucketSizes.free();
-        return sorted;
+    private static int[] sort(Team team, int[] keys) {
+        return countingSort(team.values(int[].class).allToAll(splitByOwner(keys, team.nPes())));
     }
 
-    private static long[] countByOwner(int[] keys, int pes) {
-        long[] counts = new long[pes];
+    private static List<int[]> splitByOwner(int[] keys, int pes) {
+        int[] counts = new int[pes];
         for (int key : keys) {
             counts[owner(key, pes)]++;
         }
-        return counts;
-    }
-
-    private static void packByOwner(int[] keys, long[] counts, SymmetricInts outbox) {
-        long[] next = new long[counts.length];
-        for (int pe = 1; pe < next.length; pe++) {
-            next[pe] = next[pe - 1] + counts[pe - 1];
-        }
+        int[][] buckets = Arrays.stream(counts).mapToObj(int[]::new).toArray(int[][]::new);
         for (int key : keys) {
-            outbox.set(next[owner(key, next.length)]++, key);
+            int owner = owner(key, pes);
+            buckets[owner][--counts[owner]] = key;
         }
+        return List.of(buckets);
     }
 
-    private static int[] countingSort(SymmetricInts keys) {
-        int[] sorted = new int[Math.toIntExact(keys.length())];
+    private static int[] countingSort(List<int[]> parts) {
         int[] occurrences = new int[1 << KEY_BITS];
-        for (int i = 0; i < sorted.length; i++) {
-            occurrences[keys.get(i)]++;
+        for (int[] part : parts) {
+            for (int key : part) {
+                occurrences[key]++;
+            }
         }
-        int filled = 0;
-        for (int key = 0; key < occurrences.length; key++) {
+        int[] sorted = new int[Arrays.stream(occurrences).sum()];
+        for (int key = 0, filled = 0; key < occurrences.length; filled += occurrences[key++]) {
             Arrays.fill(sorted, filled, filled + occurrences[key], key);
-            filled += occurrences[key];
         }
         return sorted;
     }

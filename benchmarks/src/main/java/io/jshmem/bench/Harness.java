@@ -1,5 +1,11 @@
 package io.jshmem.bench;
 
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+
 import io.jshmem.Op;
 import io.jshmem.Shmem;
 import java.lang.management.CompilationMXBean;
@@ -28,7 +34,7 @@ final class Harness {
 
     private final Shmem shmem;
     private final Effort effort;
-    private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    
 
     Harness(Shmem shmem, Effort effort) {
         this.shmem = shmem;
@@ -62,7 +68,7 @@ final class Harness {
 
     /** Runs the kernel until no PE's compiler has had work for a while. */
     private void warmUp(Trials trials) {
-        long n = 2;
+        long n = trials.kernel.shortestRun();
         int calm = 0;
         for (int slice = 0; slice < effort.maxWarmUpSlices() && calm < CALM_SLICES; slice++) {
             long before = compileMillis();
@@ -79,7 +85,7 @@ final class Harness {
 
     @SuppressWarnings("IdentityBinaryExpression") // Each call is a trial of its own.
     private long calibrate(Trials trials) {
-        long n = 2;
+        long n = trials.kernel.shortestRun();
         // Ask twice, so that one stall cannot end it early.
         while (n < MAX_ITERATIONS && (trials.time(n) < effort.trialNanos() || trials.time(n) < effort.trialNanos())) {
             n *= 2;
@@ -87,8 +93,23 @@ final class Harness {
         return n;
     }
 
-    private long compileMillis() {
-        return compiler == null ? 0 : compiler.getTotalCompilationTime();
+    /** The compiler threads' time on a core. The JVM's own figure leaves out a compilation that is still under way. */
+    private static long compileMillis() {
+        long nanos = 0;
+        try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+            for (Path thread : threads) {
+                try {
+                    if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
+                        nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
+                    }
+                } catch (IOException _) {
+                    // The thread has ended.
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return nanos / MILLISECOND;
     }
 
     private long fromPe0(long value) {

@@ -34,6 +34,11 @@ abstract class Kernel {
      */
     abstract boolean isCorrect(long total, long last);
 
+    /** The fewest iterations in a run. One that ends with a collective needs enough that the JIT sees its loop as hot. */
+    long shortestRun() {
+        return 2;
+    }
+
     /** Collective. */
     void free() {
         arrays.forEach(SymmetricArray::free);

@@ -17,7 +17,12 @@ abstract class Many extends Kernel {
         super(shmem);
     }
 
-    static long next(long z) {
+    @Override
+ final long shortestRun() {
+ return 1 << 16;
+ }
+
+ static long next(long z) {
         z ^= z << 13;
         z ^= z >>> 7;
         return z ^ (z << 17);

@@ -51,6 +51,15 @@ class ExamplesTest {
         assertThat(run(3, "BucketSort", 50_000)).contains("150000 keys sorted", "Verified");
     }
 
+    /** The graph does not depend on the number of PEs, so neither does the root's component. */
+    @Test
+    void bfs() throws Exception {
+        String alone = runThreads(1, "Bfs", 12).lines().toList().getLast();
+        assertThat(alone).matches("Verified: a breadth-first tree of 3\\d{3} vertices");
+        assertThat(run(3, "Bfs", 12)).contains("million edges a second", alone);
+        assertThat(runThreads(7, "Bfs", 1)).contains("Verified");
+    }
+
     @Test
     void producerConsumer() {
         assertThat(run(3, "ProducerConsumer")).contains("Verified: 2000 messages");

@@ -25,8 +25,7 @@ final class PeCommand {
             "-XX:-UsePerfData",
             // Otherwise each exit waits 300 ms for the threads that sleep in system calls.
             "-XX:UserThreadWaitAttemptsAtExit=0",
-            // The JIT first looks at a method after 2048 calls, not 128, and so leaves start-up code alone.
-            "-XX:Tier0InvokeNotifyFreqLog=11",
+            
             // Standard output is the program's alone.
             "-Xlog:disable",
             "-Xlog:all=warning,aot*=off,cds*=off:stderr");
@@ -67,6 +66,7 @@ final class PeCommand {
     private List<String> words(int pe, int pesOnThisNode, List<String> own) {
         List<String> words = new ArrayList<>(List.of(Installation.java()));
         words.addAll(DEFAULTS);
+        words.addAll(JitDefaults.options());
         String chosen = usersJvmOptions();
         // No threads of its own beside the PEs, and the cheapest barriers. A JVM refuses two collectors.
         if (!chosen.matches("(?s).*-XX:\\+Use\\w+GC\\b.*")) {

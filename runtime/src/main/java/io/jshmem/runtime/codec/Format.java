@@ -66,6 +66,11 @@ public interface Format<T> {
         return false;
     }
 
+    /** Whether a value is a primitive array that comes back as its elements, so that those may travel as they lie. */
+    default boolean isPrimitiveArray() {
+        return false;
+    }
+
     /** Whether the type holds a set or a map, whose order shows in the bytes although {@code equals} ignores it. */
     default boolean hasSetOrMap() {
         return false;

@@ -51,4 +51,9 @@ record MeasuredFormat<T>(String name, long fingerprint, int fixedBytes, boolean 
             throw Refusals.cannotEncode(name, e);
         }
     }
+
+    @Override
+    public boolean isPrimitiveArray() {
+        return layout instanceof PrimitiveArrayLayout;
+    }
 }

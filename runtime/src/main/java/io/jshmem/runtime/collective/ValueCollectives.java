@@ -1,5 +1,7 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamFrames;
@@ -58,6 +60,12 @@ public final class ValueCollectives<T> {
     }
 
     public List<T> allToAll(List<? extends T> values) {
+        if (format.isPrimitiveArray()) {
+            List<T> arrays = voting.checked(() -> oneForEach("allToAll", values));
+            if (!(arrays.getFirst() instanceof boolean[])) {
+                return allToAllOfArrays(arrays);
+            }
+        }
         List<byte @Nullable []> frames = encodeOneForEach("allToAll", values);
         TeamFrames links = agree("allToAll", 0);
         for (int turn = 1; turn < size; turn++) {
@@ -105,6 +113,27 @@ public final class ValueCollectives<T> {
         return finish(Collections.singletonList(before)).getFirst();
     }
 
+    /** The bulk of a sort or a shuffle, which is spared the copies of encoding and decoding. */
+    @SuppressWarnings("unchecked") // The members agree on the type.
+    private List<T> allToAllOfArrays(List<T> arrays) {
+        voting.checked(() -> {
+            // Encoding refuses what is too large.
+            arrays.stream().filter(array -> WholeArrays.bytesOf(array).byteSize() >= Format.MAX_BYTES).forEach(format::encode);
+            return arrays;
+        });
+        int kind = WholeArrays.kindOf(arrays.getFirst());
+        TeamFrames links = agree("allToAll", 0);
+        for (int turn = 1; turn < size; turn++) {
+            links.sendArray((me + turn) % size, arrays.get((me + turn) % size));
+        }
+        arrays.set(me, (T) WholeArrays.copyOf(arrays.get(me)));
+        for (int turn = 1; turn < size; turn++) {
+            int rank = (me + size - turn) % size;
+            arrays.set(rank, (T) links.receiveArray(rank, kind));
+        }
+        return Collections.unmodifiableList(arrays);
+    }
+
     private TeamFrames agree(String method, int root) {
         voting.agree(Signature.of(method, format.fingerprint(), root, 1));
         return team.frames();
@@ -115,25 +144,35 @@ public final class ValueCollectives<T> {
     }
 
     private byte[] encode(@Nullable T value) {
-        if (value == null) {
+ return format.encode(present(value));
+ }
+
+ private T present(@Nullable T value) {
+ if (value == null) {
             throw new NullPointerException(
                     "PE " + team.members().pe(me) + ": a value of " + format.name() + " may not be null");
-        }
-        return format.encode(value);
+ }
+ return value;
     }
 
     private List<byte @Nullable []> encodeOneForEach(String method, @Nullable List<? extends T> values) {
         return voting.checked(() -> {
-            if (Objects.requireNonNull(values, "values").size() != size) {
-                throw new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " has "
-                        + values.size() + " values for " + size + " members; give one for each");
-            }
             List<byte @Nullable []> frames = new ArrayList<>(size);
-            for (T value : values) {
-                frames.add(encode(value));
+            for (T value : oneForEach(method, values)) {
+                frames.add(format.encode(value));
             }
             return frames;
         });
+    }
+
+    private List<T> oneForEach(String method, @Nullable List<? extends T> values) {
+        if (Objects.requireNonNull(values, "values").size() != size) {
+            throw new IllegalArgumentException("PE " + team.members().pe(me) + ": " + method + " has " + values.size()
+                    + " values for " + size + " members; give one for each");
+        }
+        List<T> copy = new ArrayList<>(size);
+        values.forEach(value -> copy.add(present(value)));
+        return copy;
     }
 
     /** Both arguments are fresh copies, so the program's function may change them. */

@@ -21,26 +21,41 @@ final class FixedSends {
     private static final int MOST_TYPES = 12;
 
     private static final MethodType SEND_TYPE =
-            MethodType.methodType(void.class, MailboxState.class, int.class, Object.class);
-    private static final MethodHandle SEND_ANY = find("sendAny", SEND_TYPE);
-    private static final MethodHandle SEND_FIXED = find("sendFixed", SEND_TYPE.insertParameterTypes(0, Format.class));
+            MethodType.methodType(void.class, Outbox.class, Object.class);
+    private static final MethodHandle WRITE_ANY = find("writeAny", SEND_TYPE);
+ private static final MethodHandle WRITE_FIXED = find("writeFixed", SEND_TYPE.insertParameterTypes(0, Format.class));
     private static final MethodType TEST_TYPE = SEND_TYPE.changeReturnType(boolean.class);
     private static final MethodHandle HAS_CLASS = find("hasClass", TEST_TYPE.insertParameterTypes(0, Class.class));
     private static final MethodHandle HAS_FORMAT =
-            find("hasFormat", MethodType.methodType(boolean.class, Format.class, MailboxState.class));
-    private static final MutableCallSite SITE = new MutableCallSite(SEND_ANY);
-    private static final MethodHandle SEND = SITE.dynamicInvoker();
+            find("hasFormat", MethodType.methodType(boolean.class, Format.class, Outbox.class));
+    private static final MutableCallSite SITE = new MutableCallSite(WRITE_ANY);
+    private static final MethodHandle WRITE = SITE.dynamicInvoker();
     private static final SequencedMap<Class<?>, Format<?>> CHAINED = new LinkedHashMap<>();
+
+    /**
+     * The slow ways. They are not final, so that the JIT cannot inline them: that would make {@code send} too large to be
+     * inlined into the program in turn.
+     */
+    private static MethodHandle openOutOfLine =
+            find("open", MethodType.methodType(Outbox.class, Sender.class, int.class));
+
+    private static MethodHandle writeOutOfLine = find("write", SEND_TYPE);
+    private static MethodHandle keepPaceOutOfLine = find("keepPace", MethodType.methodType(void.class, Outbox.class));
 
     private FixedSends() {}
 
-    static void send(MailboxState<?> mailbox, int rank, Object message) {
+    static void send(Sender<?> sender, int rank, Object message) {
         try {
-            SEND.invokeExact(mailbox, rank, message);
-        } catch (RuntimeException | Error e) {
-            throw e;
+            Outbox outbox = sender.outboxIfOpen(rank);
+            if (outbox == null) {
+                outbox = (Outbox) openOutOfLine.invokeExact(sender, rank);
+            }
+            WRITE.invokeExact(outbox, message);
+            if (outbox.fill > outbox.limit) {
+                keepPaceOutOfLine.invokeExact(outbox);
+            }
         } catch (Throwable e) {
-            throw new ShmemException(e.toString(), e);
+            throw FixedSends.<RuntimeException>asIs(e);
         }
     }
 
@@ -52,37 +67,50 @@ final class FixedSends {
         if (CHAINED.size() > MOST_TYPES) {
             CHAINED.pollFirstEntry();
         }
-        MethodHandle chain = SEND_ANY;
+        MethodHandle chain = WRITE_ANY;
         for (Map.Entry<Class<?>, Format<?>> entry : CHAINED.entrySet()) {
             MethodHandle branch = MethodHandles.guardWithTest(
-                    HAS_FORMAT.bindTo(entry.getValue()), SEND_FIXED.bindTo(entry.getValue()), SEND_ANY);
+                    HAS_FORMAT.bindTo(entry.getValue()), WRITE_FIXED.bindTo(entry.getValue()), WRITE_ANY);
             chain = MethodHandles.guardWithTest(HAS_CLASS.bindTo(entry.getKey()), branch, chain);
         }
         SITE.setTarget(chain);
     }
 
-    static <T> void sendAny(MailboxState<T> mailbox, int rank, T message) {
-        mailbox.sender().sendAny(rank, message);
-    }
-
-    static <T> void sendFixed(Format<T> format, MailboxState<T> mailbox, int rank, T message) {
-        Sender<T> sender = mailbox.sender();
-        Outbox outbox = sender.outboxFor(rank);
+    static <T> void writeFixed(Format<T> format, Outbox outbox, T message) {
         byte[] buffer = outbox.buffer;
-        int end = format.write(message, buffer, outbox.fill, buffer.length);
-        outbox.fill = end;
-        if (end > outbox.limit) {
-            sender.afterFixed(outbox);
-        }
+        outbox.fill = format.write(message, buffer, outbox.fill, buffer.length);
     }
 
-    static boolean hasClass(Class<?> type, MailboxState<?> mailbox, int rank, Object message) {
+    static void writeAny(Outbox outbox, Object message) throws Throwable {
+        writeOutOfLine.invokeExact(outbox, message);
+    }
+
+    static Outbox open(Sender<?> sender, int rank) {
+        return sender.open(rank);
+    }
+
+    @SuppressWarnings("unchecked") // The mailbox's send took it as a message.
+    static void write(Outbox outbox, Object message) {
+        ((Sender<Object>) outbox.sender).write(outbox, message);
+    }
+
+    static void keepPace(Outbox outbox) {
+        outbox.sender.keepPace(outbox);
+    }
+
+    static boolean hasClass(Class<?> type, Outbox outbox, Object message) {
         return message.getClass() == type;
     }
 
     @SuppressWarnings("ReferenceEquality") // A type has one format.
-    static boolean hasFormat(Format<?> format, MailboxState<?> mailbox) {
-        return mailbox.format() == format;
+    static boolean hasFormat(Format<?> format, Outbox outbox) {
+        return outbox.format == format;
+    }
+
+    /** Whatever a receiver throws leaves the send unchanged. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static <E extends Throwable> E asIs(Throwable thrown) throws E {
+        throw (E) thrown;
     }
 
     private static MethodHandle find(String name, MethodType type) {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.jshmem.runtime.link.Links;
@@ -129,3 +131,4 @@ final class Inflow {
         return assembling != null;
     }
 }
+

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import io.jshmem.runtime.link.Parcel;
 import org.jspecify.annotations.Nullable;
 
@@ -47,3 +49,4 @@ public final class Letter {
         backlogBytes = length;
     }
 }
+

@@ -71,7 +71,7 @@ public final class MailboxState<T> {
         if (message == null) {
             throw new NullPointerException("PE " + health.myPe() + ": a message of " + this + " may not be null");
         }
-        FixedSends.send(this, rank, message);
+        FixedSends.send(sender, rank, message);
     }
 
     public void flush() {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.codec.Format;
+
 import io.jshmem.runtime.link.Links;
 import java.lang.foreign.MemorySegment;
 
@@ -7,7 +9,9 @@ import java.lang.foreign.MemorySegment;
 final class Outbox {
     private static final byte[] NO_BUFFER = {};
 
-    final int rank;
+    final Sender<?> sender;
+ final Format<?> format;
+final int rank;
     final PostedMail posted;
     byte[] buffer = NO_BUFFER;
     int fill = MailFormat.MESSAGES;
@@ -27,6 +31,8 @@ final class Outbox {
 
     Outbox(MailboxState<?> mailbox, int rank, int fixedBytes, PostedMail posted) {
         this.mailbox = mailbox;
+ sender = mailbox.sender();
+ format = mailbox.format();
         this.rank = rank;
         this.fixedBytes = fixedBytes;
         this.posted = posted;
@@ -57,6 +63,11 @@ final class Outbox {
         limit = posted.isBacklogged() ? -1 : buffer.length - fixedBytes;
     }
 
+ /** Has the send under way keep pace, since a parcel has left. */
+ void endWithPause() {
+ limit = -1;
+ }
+
     /** Posts the buffer's messages, if any. It never waits. */
     void seal() {
         int messages = buffered();
@@ -73,6 +84,7 @@ final class Outbox {
         seal();
         sealed++;
         posted.postLong(bytes, kind, mailbox.epoch());
+ endWithPause();
     }
 
     /** Seals, and has the next send open it again. */

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.jshmem.runtime.link.Links;
@@ -158,3 +160,4 @@ final class PostedMail {
         }
     }
 }
+

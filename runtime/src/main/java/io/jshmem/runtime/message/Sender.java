@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.link.ParcelBytes;
 import java.lang.foreign.MemorySegment;
@@ -55,39 +57,30 @@ final class Sender<T> {
         return outbox(rank).posted;
     }
 
-    /** An open outbox, with room for a message if their size is fixed. */
+    /** The member's outbox if the calling thread may write to it now. It then has room for a message of a fixed size. */
     @SuppressWarnings("ReferenceEquality")
-    Outbox outboxFor(int rank) {
+    @Nullable
+    Outbox outboxIfOpen(int rank) {
         Outbox outbox = rank >= 0 && rank < byRank.length ? byRank[rank] : null;
-        return outbox != null && outbox.open && Thread.currentThread() == thread ? outbox : open(rank);
+        return outbox != null && outbox.open && Thread.currentThread() == thread ? outbox : null;
     }
 
-    void sendAny(int rank, T message) {
+    /** Writes a message for which {@link FixedSends} has no branch. */
+    void write(Outbox outbox, T message) {
         if (fixedBytes > 0) {
+            FixedSends.writeFixed(format, outbox, message);
             if (!chained) {
                 chained = true;
                 FixedSends.chain(message.getClass(), format);
             }
-            FixedSends.sendFixed(format, mailbox, rank, message);
             return;
         }
-        Outbox outbox = outboxFor(rank);
-        MemorySegment array = format.hasUserEncoder() ? MemorySegment.NULL : WholeArrays.bytesOf(message);
+        MemorySegment array = format.isPrimitiveArray() ? WholeArrays.bytesOf(message) : MemorySegment.NULL;
         if (array.byteSize() > postage.load() && array.byteSize() < Format.MAX_BYTES) {
             outbox.postLong(array, WholeArrays.kindOf(message));
-            keepPace(outbox);
         } else if (format.hasUserEncoder() || !tryWrite(outbox, message)) {
-            sendEncoded(outbox, format.encode(message));
-        } else if (outbox.limit < 0) {
-            keepPace(outbox);
+            writeEncoded(outbox, format.encode(message));
         }
-    }
-
-    void afterFixed(Outbox outbox) {
-        if (outbox.isFull()) {
-            outbox.seal();
-        }
-        keepPace(outbox);
     }
 
     void close() {
@@ -103,21 +96,19 @@ final class Sender<T> {
         return end >= 0;
     }
 
-    private void sendEncoded(Outbox outbox, byte[] bytes) {
+    private void writeEncoded(Outbox outbox, byte[] bytes) {
         boolean fits = bytes.length <= outbox.buffer.length - outbox.fill - Integer.BYTES;
         if (bytes.length > postage.load()) {
             outbox.postLong(MemorySegment.ofArray(bytes), WholeArrays.ENCODED);
-            keepPace(outbox);
             return;
         }
         if (!fits) {
             outbox.seal();
+ outbox.endWithPause();
         }
         System.arraycopy(bytes, 0, outbox.buffer, outbox.fill + Integer.BYTES, bytes.length);
         commit(outbox, outbox.fill + Integer.BYTES + bytes.length);
-        if (!fits || outbox.limit < 0) {
-            keepPace(outbox);
-        }
+        
     }
 
     private static void commit(Outbox outbox, int end) {
@@ -127,7 +118,10 @@ final class Sender<T> {
     }
 
     /** Once for each parcel: handles what has arrived, and waits while the target is behind. */
-    private void keepPace(Outbox outbox) {
+    void keepPace(Outbox outbox) {
+ if (outbox.isFull()) {
+ outbox.seal();
+ }
         try {
             mailbox.catchUp(outbox);
         } finally {
@@ -135,7 +129,7 @@ final class Sender<T> {
         }
     }
 
-    private Outbox open(int rank) {
+    Outbox open(int rank) {
         mailbox.requireUsable("send");
         mailbox.requireMember("send to", rank);
         Outbox outbox = outbox(rank);

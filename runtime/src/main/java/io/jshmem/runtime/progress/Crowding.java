@@ -5,8 +5,13 @@ package io.jshmem.runtime.progress;
  * the program's own threads and containers that share a machine. Threads update it without a lock: it is only a hint.
  */
 final class Crowding {
-    /** A yield that took longer ran another thread, most likely a PE that spinning would hold up. */
+    /**
+     * A yield that took longer ran another thread, most likely a PE that spinning would hold up. That takes two system
+     * calls and two switches, so where one call is slow, as in some virtual machines, the quickest yield sets the limit.
+     */
     private static final long SWITCHED_NANOS = 1_200;
+
+    private static final double SWITCHED_OVER_QUICKEST = 2.3;
 
     /** A yield that took longer cost a whole time slice, so the other thread does not yield back. */
     private static final long SLICE_NANOS = 700_000;
@@ -15,7 +20,8 @@ final class Crowding {
     private static final long SHORTEST_BAN_NANOS = 1_000_000;
     private static final long LONGEST_BAN_NANOS = 250_000_000;
 
-    private int quickYieldsOwed;
+    private long quickestNanos = 2 * SWITCHED_NANOS;
+private int quickYieldsOwed;
     private long banNanos = SHORTEST_BAN_NANOS;
     private long banEnd = System.nanoTime() - LONGEST_BAN_NANOS;
 
@@ -29,7 +35,8 @@ final class Crowding {
 
     void yielded(long before, long after) {
         long took = after - before;
-        if (took < SWITCHED_NANOS) {
+        quickestNanos = Math.min(quickestNanos, took);
+ if (took < Math.max(SWITCHED_NANOS, SWITCHED_OVER_QUICKEST * quickestNanos)) {
             quickYieldsOwed = Math.max(0, quickYieldsOwed - 1);
         } else if (took < SLICE_NANOS) {
             quickYieldsOwed = QUICK_YIELDS_TO_SPIN_AGAIN;

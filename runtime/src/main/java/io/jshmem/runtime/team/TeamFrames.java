@@ -1,5 +1,7 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.runtime.link.WholeArrays;
+
 import io.jshmem.runtime.link.Conversation;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -35,6 +37,20 @@ public final class TeamFrames {
         byte[] frame = new byte[length];
         source.read(MemorySegment.ofArray(frame));
         return frame;
+    }
+
+    /** Sends a primitive array, which arrives as a new one with no copy of the whole between. */
+    public void sendArray(int rank, Object array) {
+        MemorySegment bytes = WholeArrays.bytesOf(array);
+        conversation.writeInt(members.pe(rank), (int) bytes.byteSize());
+        write(rank, bytes);
+    }
+
+    public Object receiveArray(int rank, int kind) {
+        Conversation.Source source = conversation.from(members.pe(rank));
+        Object array = WholeArrays.allocate(kind, source.readInt());
+        source.read(WholeArrays.bytesOf(array));
+        return array;
     }
 
     /** Sends bytes whose length the receiver knows. */

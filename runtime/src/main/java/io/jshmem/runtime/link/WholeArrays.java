@@ -1,16 +1,16 @@
-package io.jshmem.runtime.message;
+package io.jshmem.runtime.link;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.List;
 
 /**
- * Long messages travel as the bytes of a primitive array. Most are their encoding, in a byte array; a message that is such
+ * Long values travel as the bytes of a primitive array. Most are their encoding, in a byte array; a value that is such
  * an array itself goes from the sender's array into the receiver's, with no copy of the whole between.
  */
-final class WholeArrays {
-    /** The kind of a message that is encoded. */
-    static final int ENCODED = -1;
+public final class WholeArrays {
+    /** The kind of a value that is encoded. */
+    public static final int ENCODED = -1;
 
     private static final List<Class<?>> KINDS =
             List.of(byte.class, short.class, char.class, int.class, long.class, float.class, double.class);
@@ -18,16 +18,22 @@ final class WholeArrays {
 
     private WholeArrays() {}
 
-    static int kindOf(Object array) {
+    public static int kindOf(Object array) {
         return KINDS.indexOf(array.getClass().getComponentType());
     }
 
-    static Object allocate(int kind, int bytes) {
+    public static Object allocate(int kind, int bytes) {
         return kind == ENCODED ? new byte[bytes] : Array.newInstance(KINDS.get(kind), bytes / WIDTHS[kind]);
     }
 
+    public static Object copyOf(Object array) {
+        Object copy = allocate(kindOf(array), (int) bytesOf(array).byteSize());
+        bytesOf(copy).copyFrom(bytesOf(array));
+        return copy;
+    }
+
     /** The bytes of a primitive array, or none for any other value. */
-    static MemorySegment bytesOf(Object value) {
+    public static MemorySegment bytesOf(Object value) {
         return switch (value) {
             case byte[] array -> MemorySegment.ofArray(array);
             case short[] array -> MemorySegment.ofArray(array);
