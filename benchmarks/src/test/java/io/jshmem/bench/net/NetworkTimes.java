@@ -8,7 +8,7 @@ import java.util.function.IntConsumer;
 
 /** For {@code benchmarks/ofi-beside-ucx}: prints how many gets, puts of 1 MiB and histogram updates two PEs do a second. */
 public final class NetworkTimes {
-    private static final int WARM_ROUNDS = 12;
+    private static final int WARM_ROUNDS = 10;
     private static final int ROUNDS = 5;
     private static final int BINS = 1 << 17;
 
@@ -18,18 +18,18 @@ public final class NetworkTimes {
         Shmem.run(shmem -> {
             SymmetricLongs source = shmem.allocateLongs(BINS);
             SymmetricLongs target = shmem.allocateLongs(BINS);
-            report(shmem, "get", 6_000, count -> {
+            report(shmem, "get", 5_000, count -> {
                 for (int i = 0; i < count && shmem.myPe() == 0; i++) {
                     var _ = target.on(1).get(0);
                 }
             });
-            report(shmem, "put_1MiB", 80, count -> {
+            report(shmem, "put_1MiB", 60, count -> {
                 for (int i = 0; i < count && shmem.myPe() == 0; i++) {
                     target.on(1).put(0, source);
                 }
             });
             SplittableRandom random = new SplittableRandom(shmem.myPe());
-            report(shmem, "histogram", 1_000_000, count -> {
+            report(shmem, "histogram", 700_000, count -> {
                 for (int i = 0; i < count; i++) {
                     int bin = random.nextInt(2 * BINS);
                     target.on(bin & 1).add(bin >> 1, 1);
