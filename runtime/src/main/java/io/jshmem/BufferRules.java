@@ -65,6 +65,10 @@ record BufferRules(Memory memory, int members) {
         if (dest.type != src.type) {
             throw refuse(method, dest + " and " + src + " differ in type");
         }
+        if (dest.span().aliases(src.span())) {
+            throw refuse(
+                    method, dest + " and " + src + " are different windows that overlap; use one, or keep them apart");
+        }
     }
 
     private IllegalArgumentException refuse(String method, String problem) {

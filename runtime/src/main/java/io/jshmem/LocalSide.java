@@ -45,11 +45,13 @@ final class LocalSide {
 
     /** Lets {@code fill} write to {@code buffer}, through a copy if it is a window of several parts. */
     static void write(SymmetricArray<?> buffer, SymmetricArray<?> array, Consumer<MemorySegment> fill) {
-        MemorySegment whole = toRead(buffer, array);
-        buffer.requireLocallyWritable();
-        fill.accept(whole);
-        if (!buffer.storage.plainReads) {
-            buffer.span().write(0, whole);
+        try (var _ = buffer.storage.enter()) {
+            MemorySegment whole = toRead(buffer, array);
+            buffer.requireLocallyWritable();
+            fill.accept(whole);
+            if (!buffer.storage.plainReads) {
+                buffer.span().write(0, whole);
+            }
         }
     }
 

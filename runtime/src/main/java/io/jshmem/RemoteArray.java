@@ -4,10 +4,10 @@ import io.jshmem.memheap.Segment;
 import io.jshmem.os.BulkCopy;
 import io.jshmem.runtime.memory.Storage;
 import io.jshmem.runtime.rma.Stream;
+import io.jshmem.spi.Region;
 import io.jshmem.spi.spml.Blocks;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.lang.ref.Reference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         permits RemoteBytes, RemoteShorts, RemoteNumbers {
-    /** All of memory, as a constant whose lifetime and rights the JIT need not check. Only {@link #direct} leads here. */
+    /** All of memory, as a constant whose lifetime and rights the JIT need not check. Only {@link #direct} and {@link SymmetricArray#addressOf} lead here. */
     static final MemorySegment ADDRESSES = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
     final SymmetricArray<S> array;
@@ -42,7 +42,12 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     /** The number of elements on that PE; only a window's differs from ours. */
     public final long length() {
-        return array.lengthAt(reading("length", 0, 0).key());
+        Storage storage = array.storage;
+        storage.requireLive();
+        if (stream != null) {
+            stream.requireOpen();
+        }
+        return array.isWindow ? array.lengthAt(storage.peer(pe)) : array.length;
     }
 
     /** That PE's copy, if loads and stores reach it. It dies with the array. This is {@code shmem_ptr}. */
@@ -143,15 +148,25 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     /** Writes blocks of {@code src}, the first at index {@code i}. */
     public final void putStrided(long i, S src, Stride s) {
-        putStrided(i, LocalSide.toRead(src, array), s);
+        try (var _ = src.storage.enter()) {
+            putStrided(i, LocalSide.toRead(src, array), s);
+        }
     }
 
     /** Writes blocks of {@code src}, the first at index {@code i}. */
     public final void putStrided(long i, MemorySegment src, Stride s) {
-        Target to = writing("putStrided", i, s.extent(s.destStride()));
-        LocalSide.requireLength(s.extent(s.sourceStride()), LocalSide.lengthOf(src, array), array);
-        if (s.extent(s.destStride()) > 0) {
-            to.channel().putStrided(to.key(), to.offset(), src, blocks(s.destStride(), s.sourceStride(), s));
+        try (var _ = array.storage.enter()) {
+            Target to = writing("putStrided", i, s.extent(s.destStride()));
+            LocalSide.requireLength(s.extent(s.sourceStride()), LocalSide.lengthOf(src, array), array);
+            if (s.extent(s.destStride()) > 0) {
+                MemorySegment spanned = src.asSlice(0, s.extent(s.sourceStride()) * array.type.width());
+                Blocks blocks = blocks(s.destStride(), s.sourceStride(), s);
+                if (overlaps(to, s.extent(s.destStride()), spanned)) {
+                    OverlappingBlocks.put(to, spanned, blocks);
+                } else {
+                    to.channel().putStrided(to.key(), to.offset(), src, blocks);
+                }
+            }
         }
     }
 
@@ -167,10 +182,18 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     /** Reads blocks into {@code dst}, the first from index {@code i}. */
     public final void getStrided(long i, MemorySegment dst, Stride s) {
-        Target from = reading("getStrided", i, s.extent(s.sourceStride()));
-        LocalSide.requireLength(s.extent(s.destStride()), LocalSide.roomIn(dst, array), array);
-        if (s.extent(s.sourceStride()) > 0) {
-            from.channel().getStrided(from.key(), from.offset(), dst, blocks(s.sourceStride(), s.destStride(), s));
+        try (var _ = array.storage.enter()) {
+            Target from = reading("getStrided", i, s.extent(s.sourceStride()));
+            LocalSide.requireLength(s.extent(s.destStride()), LocalSide.roomIn(dst, array), array);
+            if (s.extent(s.sourceStride()) > 0) {
+                MemorySegment spanned = dst.asSlice(0, s.extent(s.destStride()) * array.type.width());
+                Blocks blocks = blocks(s.sourceStride(), s.destStride(), s);
+                if (overlaps(from, s.extent(s.sourceStride()), spanned)) {
+                    OverlappingBlocks.get(from, spanned, blocks);
+                } else {
+                    from.channel().getStrided(from.key(), from.offset(), dst, blocks);
+                }
+            }
         }
     }
 
@@ -181,21 +204,27 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     /** Puts, and signals once the data is there. An empty {@code src} still signals. */
     public final void putSignal(long i, S src, Signal s) {
-        putSignal(i, LocalSide.toRead(src, array), s);
+        try (var _ = src.storage.enter()) {
+            putSignal(i, LocalSide.toRead(src, array), s);
+        }
     }
 
     /** Puts, and signals once the data is there. An empty {@code src} still signals. */
     public final void putSignal(long i, MemorySegment src, Signal s) {
-        Target to = writing("putSignal", i, LocalSide.lengthOf(src, array));
-        s.array.requireSameJob(array.storage.memory());
-        Target flag = Target.toWrite(s.array, pe, stream, "a signal", s.index, 1);
-        if (s.array.storage.equals(array.storage)
-                && Math.max(to.offset(), flag.offset())
-                        < Math.min(to.offset() + src.byteSize(), flag.offset() + Long.BYTES)) {
-            throw new IllegalArgumentException("PE " + array.myPe() + ": the signal's element lies within the data");
+        try (var _ = array.storage.enter();
+                var _ = s.array.storage.enter()) {
+            Target to = writing("putSignal", i, LocalSide.lengthOf(src, array));
+            s.array.requireSameJob(array.storage.memory());
+            Target flag = Target.toWrite(s.array, pe, stream, "a signal", s.index, 1);
+            if (s.array.storage.equals(array.storage)
+                    && Math.max(to.offset(), flag.offset())
+                            < Math.min(to.offset() + src.byteSize(), flag.offset() + Long.BYTES)) {
+                throw new IllegalArgumentException(
+                        "PE " + array.myPe() + ": the signal's element lies within the data");
+            }
+            requireApartIfOwn(to, src);
+            to.channel().putSignal(to.key(), to.offset(), src, flag.key(), flag.offset(), s.op, s.value);
         }
-        requireApart(to, src);
-        to.channel().putSignal(to.key(), to.offset(), src, flag.key(), flag.offset(), s.op, s.value);
     }
 
     /** Starts a put with a signal. */
@@ -223,9 +252,8 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
     }
 
     /** Keeps the array reachable up to here, and through it the addresses that {@link #direct} gave. */
-    @SuppressWarnings("ReachabilityFenceUsage") // Nothing between the access and this call can throw.
     final void hold() {
-        Reference.reachabilityFence(array);
+        array.hold();
     }
 
     private @Nullable MemorySegment mappedFrom(long i) {
@@ -257,73 +285,120 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
     }
 
     private void send(long i, SymmetricArray<?> src, boolean later) {
-        src.requireSameJob(array.storage.memory());
-        if (src.storage.plainReads) {
-            send(i, src.local, later);
-        } else {
-            requireWritable("put", i, src.length);
-            src.span()
-                    .forEachPiece(0, src.byteSize(), (piece, done) -> send(i + done / src.type.width(), piece, later));
+        try (var _ = src.storage.enter()) {
+            src.requireSameJob(array.storage.memory());
+            if (src.storage.plainReads) {
+                send(i, src.local, later);
+            } else if (sharesMemoryWith(src)) {
+                send(i, LocalSide.toRead(src, array), later);
+            } else {
+                requireWritable("put", i, src.length);
+                src.span()
+                        .forEachPiece(
+                                0, src.byteSize(), (piece, done) -> send(i + done / src.type.width(), piece, later));
+            }
         }
     }
 
     private void fetch(long i, SymmetricArray<?> dst, boolean later) {
-        dst.requireSameJob(array.storage.memory());
-        dst.requireLocallyWritable();
-        if (dst.storage.plainReads) {
-            fetch(i, dst.local, later);
-        } else {
-            requireReadable("get", i, dst.length);
-            dst.span()
-                    .forEachPiece(0, dst.byteSize(), (piece, done) -> fetch(i + done / dst.type.width(), piece, later));
+        try (var _ = dst.storage.enter()) {
+            dst.requireSameJob(array.storage.memory());
+            dst.requireLocallyWritable();
+            if (dst.storage.plainReads) {
+                fetch(i, dst.local, later);
+            } else if (sharesMemoryWith(dst)) {
+                LocalSide.write(dst, array, whole -> fetch(i, whole, false));
+            } else {
+                requireReadable("get", i, dst.length);
+                dst.span()
+                        .forEachPiece(
+                                0, dst.byteSize(), (piece, done) -> fetch(i + done / dst.type.width(), piece, later));
+            }
         }
     }
 
     private void send(long i, MemorySegment src, boolean later) {
-        long count = LocalSide.lengthOf(src, array);
-        MemorySegment memory = mappedFrom(i);
-        if (memory != null && count <= array.length - i && pe != array.myPe()) {
-            BulkCopy.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
-            return;
-        }
-        Target to = writing("put", i, count);
-        requireApart(to, src);
-        if (count > 0 && later) {
-            to.channel().putNbi(to.key(), to.offset(), src);
-        } else if (count > 0) {
-            to.channel().put(to.key(), to.offset(), src);
+        try (var _ = array.storage.enter()) {
+            long count = LocalSide.lengthOf(src, array);
+            MemorySegment memory = mappedFrom(i);
+            if (memory != null && count <= array.length - i && pe != array.myPe()) {
+                BulkCopy.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
+                return;
+            }
+            Target to = writing("put", i, count);
+            requireApartIfOwn(to, src);
+            if (count > 0 && later) {
+                to.channel().putNbi(to.key(), to.offset(), src);
+            } else if (count > 0) {
+                to.channel().put(to.key(), to.offset(), src);
+            }
         }
     }
 
     private void fetch(long i, MemorySegment dst, boolean later) {
-        long count = LocalSide.roomIn(dst, array);
-        MemorySegment memory = mappedFrom(i);
-        if (memory != null && count <= array.length - i && pe != array.myPe()) {
-            BulkCopy.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
-            VarHandle.acquireFence();
-            return;
-        }
-        Target from = reading("get", i, count);
-        requireApart(from, dst);
-        if (count > 0 && later) {
-            from.channel().getNbi(from.key(), from.offset(), dst);
-        } else if (count > 0) {
-            from.channel().get(from.key(), from.offset(), dst);
+        try (var _ = array.storage.enter()) {
+            long count = LocalSide.roomIn(dst, array);
+            MemorySegment memory = mappedFrom(i);
+            if (memory != null && count <= array.length - i && pe != array.myPe()) {
+                BulkCopy.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
+                VarHandle.acquireFence();
+                return;
+            }
+            Target from = reading("get", i, count);
+            requireApartIfOwn(from, dst);
+            if (count > 0 && later) {
+                from.channel().getNbi(from.key(), from.offset(), dst);
+            } else if (count > 0) {
+                from.channel().get(from.key(), from.offset(), dst);
+            }
         }
     }
 
-    /** Only this PE's own copy can overlap a local buffer. */
+    /** Piece by piece, a transfer within this PE's windows could overwrite what it has yet to read. */
+    private boolean sharesMemoryWith(SymmetricArray<?> buffer) {
+        return pe == array.myPe()
+                && (array.span().overlaps(buffer.span()) || array.span().aliases(buffer.span()));
+    }
+
+    /** For a copy. A mapped neighbour's memory is copied in one step, which is right however it overlaps. */
+    private void requireApartIfOwn(Target target, MemorySegment buffer) {
+        if (pe == array.myPe()) {
+            requireApart(target, buffer);
+        }
+    }
+
     final void requireApart(Target target, MemorySegment buffer) {
-        if (pe != array.myPe() || !buffer.isNative()) {
+        if (!buffer.isNative()) {
             return;
         }
-        array.storage.region().forEachPiece(target.offset(), buffer.byteSize(), (piece, done) -> {
+        forEachPieceInReach(target, buffer.byteSize(), (piece, done) -> {
             if (piece.address() != buffer.address() + done
                     && piece.asOverlappingSlice(buffer).isPresent()) {
-                throw new IllegalArgumentException(
-                        "PE " + pe + ": the local buffer partly overlaps the range of " + array + "; copy it first");
+                throw new IllegalArgumentException("PE " + array.myPe()
+                        + ": the local buffer partly overlaps the range of " + array + "; copy it first");
             }
         });
+    }
+
+    private boolean overlaps(Target target, long count, MemorySegment buffer) {
+        boolean[] found = {false};
+        if (buffer.isNative()) {
+            forEachPieceInReach(
+                    target,
+                    count * array.type.width(),
+                    (piece, _) -> found[0] |= piece.asOverlappingSlice(buffer).isPresent());
+        }
+        return found[0];
+    }
+
+    /** Only what loads and stores reach can be a local buffer too: our own copy, or one that {@link #mapped} gave. */
+    private void forEachPieceInReach(Target target, long bytes, Region.PieceConsumer consumer) {
+        MemorySegment memory = target.key().memory();
+        if (memory != null) {
+            consumer.accept(memory.asSlice(target.offset(), bytes), 0);
+        } else if (pe == array.myPe()) {
+            array.storage.region().forEachPiece(target.offset(), bytes, consumer);
+        }
     }
 
     private Blocks blocks(long remoteStride, long localStride, Stride s) {

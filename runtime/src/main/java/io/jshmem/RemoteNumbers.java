@@ -26,7 +26,9 @@ public abstract sealed class RemoteNumbers<S extends SymmetricArray<S>, A> exten
 
     /** Combines the elements from {@code i} on with {@code values}. */
     public final void accumulate(Op op, long i, S values) {
-        combine(op, i, LocalSide.toRead(values, array), null);
+        try (var _ = values.storage.enter()) {
+            combine(op, i, LocalSide.toRead(values, array), null);
+        }
     }
 
     /** Combines the elements from {@code i} on with {@code values}. */
@@ -41,7 +43,9 @@ public abstract sealed class RemoteNumbers<S extends SymmetricArray<S>, A> exten
 
     /** Accumulates, and returns the old elements in {@code old}. */
     public final void fetchAccumulate(Op op, long i, S values, S old) {
-        LocalSide.write(old, array, whole -> combine(op, i, LocalSide.toRead(values, array), whole));
+        try (var _ = values.storage.enter()) {
+            LocalSide.write(old, array, whole -> combine(op, i, LocalSide.toRead(values, array), whole));
+        }
     }
 
     /** Accumulates, and returns the old elements in {@code old}. */
@@ -56,21 +60,26 @@ public abstract sealed class RemoteNumbers<S extends SymmetricArray<S>, A> exten
 
     /** Stores each of {@code values} where the element equals its {@code expected}; {@code old} gets the old elements. */
     public final void compareSwap(long i, S expected, S values, S old) {
-        LocalSide.write(
-                old,
-                array,
-                whole -> compareSwap(i, LocalSide.toRead(expected, array), LocalSide.toRead(values, array), whole));
+        try (var _ = expected.storage.enter();
+                var _ = values.storage.enter()) {
+            LocalSide.write(
+                    old,
+                    array,
+                    whole -> compareSwap(i, LocalSide.toRead(expected, array), LocalSide.toRead(values, array), whole));
+        }
     }
 
     /** Stores each of {@code values} where the element equals its {@code expected}; {@code old} gets the old elements. */
     public final void compareSwap(long i, MemorySegment expected, MemorySegment values, MemorySegment old) {
-        long count = LocalSide.lengthOf(values, array);
-        requireSameLength("expected", LocalSide.lengthOf(expected, array), count);
-        Target at = writing("compareSwap", i, count);
-        requireResultFits(at, old, values);
-        requireResultFits(at, old, expected);
-        if (count > 0) {
-            at.channel().compareSwap(at.key(), at.offset(), array.type.arithmetic(), expected, values, old);
+        try (var _ = array.storage.enter()) {
+            long count = LocalSide.lengthOf(values, array);
+            requireSameLength("expected", LocalSide.lengthOf(expected, array), count);
+            Target at = writing("compareSwap", i, count);
+            requireResultFits(at, old, values);
+            requireResultFits(at, old, expected);
+            if (count > 0) {
+                at.channel().compareSwap(at.key(), at.offset(), array.type.arithmetic(), expected, values, old);
+            }
         }
     }
 
@@ -80,19 +89,21 @@ public abstract sealed class RemoteNumbers<S extends SymmetricArray<S>, A> exten
     }
 
     private void combine(Op op, long i, MemorySegment values, @Nullable MemorySegment old) {
-        if (op == Op.COMPLEX_PROD) {
-            throw new IllegalArgumentException(
-                    "PE " + array.myPe() + ": COMPLEX_PROD spans two elements, so it cannot be atomic");
-        }
-        long count = LocalSide.lengthOf(values, array);
-        var reduction = op.on(array.type, count, array.myPe());
-        Target at = writing("accumulate", i, count);
-        requireApart(at, values);
-        if (old != null) {
-            requireResultFits(at, old, values);
-        }
-        if (count > 0) {
-            at.channel().accumulate(at.key(), at.offset(), array.type.arithmetic(), reduction.op(), values, old);
+        try (var _ = array.storage.enter()) {
+            if (op == Op.COMPLEX_PROD) {
+                throw new IllegalArgumentException(
+                        "PE " + array.myPe() + ": COMPLEX_PROD spans two elements, so it cannot be atomic");
+            }
+            long count = LocalSide.lengthOf(values, array);
+            var reduction = op.on(array.type, count, array.myPe());
+            Target at = writing("accumulate", i, count);
+            requireApart(at, values);
+            if (old != null) {
+                requireResultFits(at, old, values);
+            }
+            if (count > 0) {
+                at.channel().accumulate(at.key(), at.offset(), array.type.arithmetic(), reduction.op(), values, old);
+            }
         }
     }
 

@@ -14,6 +14,15 @@ record Shape(Storage storage, Element type, long offset, long length, boolean is
         return new Shape(storage, type, storage.offset(), storage.byteSize() / type.width(), false, alignment);
     }
 
+    /** Whether the local elements stay safe to touch by address for as long as the storage is reachable. */
+    boolean hasAddress() {
+        return storage.segment().ownAddress() >= 0;
+    }
+
+    boolean isInOnePiece() {
+        return storage.region().parts().size() <= 1;
+    }
+
     static void requireGrain(Storage window, int owner, int grain, Element type) {
         if (grain < type.width()) {
             throw new IllegalArgumentException("PE " + window.memory().job().myPe() + ": window #" + window.id()

@@ -121,7 +121,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricBytes allocateBytes(long length, long byteAlignment) {
-        return new SymmetricBytes(allocate(Element.BYTE, length, byteAlignment));
+        return LocalArrays.bytes(allocate(Element.BYTE, length, byteAlignment));
     }
 
     /** Collective. Allocates {@code length} shorts on every PE. */
@@ -131,7 +131,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricShorts allocateShorts(long length, long byteAlignment) {
-        return new SymmetricShorts(allocate(Element.SHORT, length, byteAlignment));
+        return LocalArrays.shorts(allocate(Element.SHORT, length, byteAlignment));
     }
 
     /** Collective. Allocates {@code length} ints on every PE. */
@@ -141,7 +141,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricInts allocateInts(long length, long byteAlignment) {
-        return new SymmetricInts(allocate(Element.INT, length, byteAlignment));
+        return LocalArrays.ints(allocate(Element.INT, length, byteAlignment));
     }
 
     /** Collective. Allocates {@code length} longs on every PE. */
@@ -151,7 +151,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricLongs allocateLongs(long length, long byteAlignment) {
-        return new SymmetricLongs(allocate(Element.LONG, length, byteAlignment));
+        return LocalArrays.longs(allocate(Element.LONG, length, byteAlignment));
     }
 
     /** Collective. Allocates {@code length} floats on every PE. */
@@ -161,7 +161,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricFloats allocateFloats(long length, long byteAlignment) {
-        return new SymmetricFloats(allocate(Element.FLOAT, length, byteAlignment));
+        return LocalArrays.floats(allocate(Element.FLOAT, length, byteAlignment));
     }
 
     /** Collective. Allocates {@code length} doubles on every PE. */
@@ -171,7 +171,7 @@ public final class Shmem {
 
     /** Collective. Allocates at an address that is a multiple of {@code byteAlignment}, a power of two up to 2 MiB. */
     public SymmetricDoubles allocateDoubles(long length, long byteAlignment) {
-        return new SymmetricDoubles(allocate(Element.DOUBLE, length, byteAlignment));
+        return LocalArrays.doubles(allocate(Element.DOUBLE, length, byteAlignment));
     }
 
     /**

@@ -6,6 +6,7 @@ import io.jshmem.runtime.memory.Memory;
 import io.jshmem.runtime.memory.Span;
 import io.jshmem.runtime.memory.Storage;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.Objects;
 
 /**
@@ -24,6 +25,10 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
     /** This PE's copy, if the storage is in one piece. */
     final MemorySegment local;
 
+    /** Whether it may have another length on another PE. */
+    final boolean isWindow;
+
+    private final long address;
     private final Shape shape;
     private final Span span;
 
@@ -35,6 +40,8 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
         length = shape.length();
         span = Span.of(storage, type, offset, length);
         local = span.local();
+        isWindow = storage.segment().isWindow();
+        address = storage.segment().ownAddress() + offset;
     }
 
     abstract S withShape(Shape other);
@@ -132,9 +139,30 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
         }
     }
 
+    /** Where a local element lies, if {@link Shape#hasAddress}. {@link #hold} follows its use. */
+    final long addressOf(long i, int width) {
+        return address + indexToRead(i) * width;
+    }
+
+    /** Keeps this array reachable up to here, and through it the addresses of all its copies. */
+    @SuppressWarnings("ReachabilityFenceUsage") // Nothing between the access and this call can throw.
+    final void hold() {
+        Reference.reachabilityFence(this);
+    }
+
+    final long indexToRead(long i) {
+        storage.requireLive();
+        return checkedIndex(i);
+    }
+
+    final long indexToWrite(long i) {
+        requireLocallyWritable();
+        return checkedIndex(i);
+    }
+
     /** A window's length is its owner's; a slice of one is cut to what the owner has. */
     final long lengthAt(PeerKey peer) {
-        if (!storage.segment().isWindow()) {
+        if (!isWindow) {
             return length;
         }
         Shape.requireGrain(storage, peer.pe(), peer.grain(), type);
@@ -171,39 +199,40 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
     }
 
     final long loadSlowly(long i) {
-        storage.requireLive();
-        return span().load(checkedIndex(i) * type.width());
+        try (var _ = storage.enter()) {
+            storage.requireLive();
+            return span().load(checkedIndex(i) * type.width());
+        }
     }
 
     final void storeSlowly(long i, long bits) {
-        requireLocallyWritable();
-        span().store(checkedIndex(i) * type.width(), bits);
+        try (var _ = storage.enter()) {
+            requireLocallyWritable();
+            span().store(checkedIndex(i) * type.width(), bits);
+        }
     }
 
     final void fillBits(long bits) {
-        requireLocallyWritable();
-        span().forEachPiece(0, byteSize(), (piece, _) -> {
-            if (bits == 0 || type.width() == 1) {
-                piece.fill((byte) bits);
-                return;
-            }
-            type.store(piece, 0, bits);
-            for (long done = type.width(); done < piece.byteSize(); done *= 2) {
-                MemorySegment.copy(piece, 0, piece, done, Math.min(done, piece.byteSize() - done));
-            }
-        });
+        try (var _ = storage.enter()) {
+            requireLocallyWritable();
+            span().fill(bits);
+        }
     }
 
     final void copyIn(long i, MemorySegment source) {
-        requireLocallyWritable();
-        requireRange("copyFrom", myPe(), i, source.byteSize() / type.width(), length);
-        span().write(i * type.width(), source);
+        try (var _ = storage.enter()) {
+            requireLocallyWritable();
+            requireRange("copyFrom", myPe(), i, source.byteSize() / type.width(), length);
+            span().write(i * type.width(), source);
+        }
     }
 
     final void copyOut(long i, MemorySegment destination) {
-        storage.requireLive();
-        requireRange("copyTo", myPe(), i, destination.byteSize() / type.width(), length);
-        span().read(i * type.width(), destination);
+        try (var _ = storage.enter()) {
+            storage.requireLive();
+            requireRange("copyTo", myPe(), i, destination.byteSize() / type.width(), length);
+            span().read(i * type.width(), destination);
+        }
     }
 
     final int lengthAsJavaArray() {
@@ -222,7 +251,7 @@ public abstract sealed class SymmetricArray<S extends SymmetricArray<S>>
 
     private void requireOwner(String operation) {
         storage.requireLive();
-        if (shape.isSlice() || storage.segment().isWindow()) {
+        if (shape.isSlice() || isWindow) {
             throw new IllegalStateException("PE " + myPe() + ": cannot " + operation + " " + this + ", which is "
                     + (shape.isSlice() ? "a slice; use the whole array" : "a window's view; free the window"));
         }

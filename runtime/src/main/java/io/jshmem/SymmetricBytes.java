@@ -1,11 +1,13 @@
 package io.jshmem;
 
+import static io.jshmem.RemoteArray.ADDRESSES;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import java.lang.foreign.MemorySegment;
 
 /** A symmetric array of bytes. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricBytes extends SymmetricArray<SymmetricBytes> {
+public sealed class SymmetricBytes extends SymmetricArray<SymmetricBytes>
+        permits LocalArrays.CheckedBytes, LocalArrays.ScatteredBytes {
     SymmetricBytes(Shape shape) {
         super(shape);
     }
@@ -22,13 +24,15 @@ public final class SymmetricBytes extends SymmetricArray<SymmetricBytes> {
 
     /** Reads a local element. */
     public byte get(long i) {
-        return storage.plainReads ? local.getAtIndex(JAVA_BYTE, checkedIndex(i)) : (byte) loadSlowly(i);
+        byte v = ADDRESSES.get(JAVA_BYTE, addressOf(i, Byte.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, byte v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_BYTE, checkedIndex(i), v);
-        else storeSlowly(i, v);
+        ADDRESSES.set(JAVA_BYTE, addressOf(i, Byte.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -65,6 +69,6 @@ public final class SymmetricBytes extends SymmetricArray<SymmetricBytes> {
 
     @Override
     SymmetricBytes withShape(Shape other) {
-        return new SymmetricBytes(other);
+        return LocalArrays.bytes(other);
     }
 }

@@ -1,11 +1,13 @@
 package io.jshmem;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static io.jshmem.RemoteArray.ADDRESSES;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
 /** A symmetric array of doubles. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
+public sealed class SymmetricDoubles extends SymmetricArray<SymmetricDoubles>
+        permits LocalArrays.CheckedDoubles, LocalArrays.ScatteredDoubles {
     SymmetricDoubles(Shape shape) {
         super(shape);
     }
@@ -22,15 +24,15 @@ public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
 
     /** Reads a local element. */
     public double get(long i) {
-        return storage.plainReads
-                ? local.getAtIndex(JAVA_DOUBLE, checkedIndex(i))
-                : Double.longBitsToDouble(loadSlowly(i));
+        double v = ADDRESSES.get(JAVA_DOUBLE_UNALIGNED, addressOf(i, Double.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, double v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_DOUBLE, checkedIndex(i), v);
-        else storeSlowly(i, Double.doubleToRawLongBits(v));
+        ADDRESSES.set(JAVA_DOUBLE_UNALIGNED, addressOf(i, Double.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -67,6 +69,6 @@ public final class SymmetricDoubles extends SymmetricArray<SymmetricDoubles> {
 
     @Override
     SymmetricDoubles withShape(Shape other) {
-        return new SymmetricDoubles(other);
+        return LocalArrays.doubles(other);
     }
 }

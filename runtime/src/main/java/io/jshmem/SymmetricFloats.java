@@ -1,11 +1,13 @@
 package io.jshmem;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static io.jshmem.RemoteArray.ADDRESSES;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
 /** A symmetric array of floats. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
+public sealed class SymmetricFloats extends SymmetricArray<SymmetricFloats>
+        permits LocalArrays.CheckedFloats, LocalArrays.ScatteredFloats {
     SymmetricFloats(Shape shape) {
         super(shape);
     }
@@ -22,15 +24,15 @@ public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
 
     /** Reads a local element. */
     public float get(long i) {
-        return storage.plainReads
-                ? local.getAtIndex(JAVA_FLOAT, checkedIndex(i))
-                : Float.intBitsToFloat((int) loadSlowly(i));
+        float v = ADDRESSES.get(JAVA_FLOAT_UNALIGNED, addressOf(i, Float.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, float v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_FLOAT, checkedIndex(i), v);
-        else storeSlowly(i, Float.floatToRawIntBits(v));
+        ADDRESSES.set(JAVA_FLOAT_UNALIGNED, addressOf(i, Float.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -67,6 +69,6 @@ public final class SymmetricFloats extends SymmetricArray<SymmetricFloats> {
 
     @Override
     SymmetricFloats withShape(Shape other) {
-        return new SymmetricFloats(other);
+        return LocalArrays.floats(other);
     }
 }

@@ -1,6 +1,7 @@
 package io.jshmem;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static io.jshmem.RemoteArray.ADDRESSES;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -9,7 +10,8 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** A symmetric array of ints. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricInts extends SymmetricIntegers<SymmetricInts, int[]> {
+public sealed class SymmetricInts extends SymmetricIntegers<SymmetricInts, int[]>
+        permits LocalArrays.CheckedInts, LocalArrays.ScatteredInts {
     SymmetricInts(Shape shape) {
         super(shape);
     }
@@ -26,13 +28,15 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts, int[]>
 
     /** Reads a local element. */
     public int get(long i) {
-        return storage.plainReads ? local.getAtIndex(JAVA_INT, checkedIndex(i)) : (int) loadSlowly(i);
+        int v = ADDRESSES.get(JAVA_INT_UNALIGNED, addressOf(i, Integer.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, int v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_INT, checkedIndex(i), v);
-        else storeSlowly(i, v);
+        ADDRESSES.set(JAVA_INT_UNALIGNED, addressOf(i, Integer.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -85,6 +89,6 @@ public final class SymmetricInts extends SymmetricIntegers<SymmetricInts, int[]>
 
     @Override
     SymmetricInts withShape(Shape other) {
-        return new SymmetricInts(other);
+        return LocalArrays.ints(other);
     }
 }

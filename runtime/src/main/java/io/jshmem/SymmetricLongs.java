@@ -1,13 +1,15 @@
 package io.jshmem;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static io.jshmem.RemoteArray.ADDRESSES;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.OptionalLong;
 
 /** A symmetric array of longs. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long[]> {
+public sealed class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long[]>
+        permits LocalArrays.CheckedLongs, LocalArrays.ScatteredLongs {
     SymmetricLongs(Shape shape) {
         super(shape);
     }
@@ -24,13 +26,15 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long
 
     /** Reads a local element. */
     public long get(long i) {
-        return storage.plainReads ? local.getAtIndex(JAVA_LONG, checkedIndex(i)) : loadSlowly(i);
+        long v = ADDRESSES.get(JAVA_LONG_UNALIGNED, addressOf(i, Long.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, long v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_LONG, checkedIndex(i), v);
-        else storeSlowly(i, v);
+        ADDRESSES.set(JAVA_LONG_UNALIGNED, addressOf(i, Long.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -82,6 +86,6 @@ public final class SymmetricLongs extends SymmetricIntegers<SymmetricLongs, long
 
     @Override
     SymmetricLongs withShape(Shape other) {
-        return new SymmetricLongs(other);
+        return LocalArrays.longs(other);
     }
 }

@@ -1,11 +1,13 @@
 package io.jshmem;
 
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static io.jshmem.RemoteArray.ADDRESSES;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
 /** A symmetric array of shorts. Local access is plain: it orders nothing, and a loop may never see a peer's write. */
-public final class SymmetricShorts extends SymmetricArray<SymmetricShorts> {
+public sealed class SymmetricShorts extends SymmetricArray<SymmetricShorts>
+        permits LocalArrays.CheckedShorts, LocalArrays.ScatteredShorts {
     SymmetricShorts(Shape shape) {
         super(shape);
     }
@@ -22,13 +24,15 @@ public final class SymmetricShorts extends SymmetricArray<SymmetricShorts> {
 
     /** Reads a local element. */
     public short get(long i) {
-        return storage.plainReads ? local.getAtIndex(JAVA_SHORT, checkedIndex(i)) : (short) loadSlowly(i);
+        short v = ADDRESSES.get(JAVA_SHORT_UNALIGNED, addressOf(i, Short.BYTES));
+        hold();
+        return v;
     }
 
     /** Writes a local element. */
     public void set(long i, short v) {
-        if (storage.plainWrites) local.setAtIndex(JAVA_SHORT, checkedIndex(i), v);
-        else storeSlowly(i, v);
+        ADDRESSES.set(JAVA_SHORT_UNALIGNED, addressOf(i, Short.BYTES), v);
+        hold();
     }
 
     /** Sets every local element. */
@@ -65,6 +69,6 @@ public final class SymmetricShorts extends SymmetricArray<SymmetricShorts> {
 
     @Override
     SymmetricShorts withShape(Shape other) {
-        return new SymmetricShorts(other);
+        return LocalArrays.shorts(other);
     }
 }

@@ -34,17 +34,21 @@ record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
     }
 
     static long load(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i) {
-        Target from = toRead(array, pe, stream, "get", i, 1);
-        MemorySegment element = oneElement(array);
-        from.channel.get(from.key, from.offset, element);
-        return array.type.load(element, 0);
+        try (var _ = array.storage.enter()) {
+            Target from = toRead(array, pe, stream, "get", i, 1);
+            MemorySegment element = oneElement(array);
+            from.channel.get(from.key, from.offset, element);
+            return array.type.load(element, 0);
+        }
     }
 
     static void store(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits) {
-        Target to = toWrite(array, pe, stream, "put", i, 1);
-        MemorySegment element = oneElement(array);
-        array.type.store(element, 0, bits);
-        to.channel.put(to.key, to.offset, element);
+        try (var _ = array.storage.enter()) {
+            Target to = toWrite(array, pe, stream, "put", i, 1);
+            MemorySegment element = oneElement(array);
+            array.type.store(element, 0, bits);
+            to.channel.put(to.key, to.offset, element);
+        }
     }
 
     static long atomic(
@@ -55,36 +59,44 @@ record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
             AtomicOp op,
             long operand,
             long comparand) {
-        Target at = toUpdate(array, pe, stream, i, op);
-        return at.channel.atomic(at.key, at.offset, op, array.type.width(), operand, comparand);
+        try (var _ = array.storage.enter()) {
+            Target at = toUpdate(array, pe, stream, i, op);
+            return at.channel.atomic(at.key, at.offset, op, array.type.width(), operand, comparand);
+        }
     }
 
     static void post(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op, long operand) {
-        Target at = toUpdate(array, pe, stream, i, op);
-        at.channel.post(at.key, at.offset, op, array.type.width(), operand);
+        try (var _ = array.storage.enter()) {
+            Target at = toUpdate(array, pe, stream, i, op);
+            at.channel.post(at.key, at.offset, op, array.type.width(), operand);
+        }
     }
 
     static long addFloating(
             SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits, boolean fetch) {
-        Target at = toUpdate(array, pe, stream, i, AtomicOp.ADD);
-        if (!fetch) {
-            at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), bits, null);
-            return 0;
+        try (var _ = array.storage.enter()) {
+            Target at = toUpdate(array, pe, stream, i, AtomicOp.ADD);
+            if (!fetch) {
+                at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), bits, null);
+                return 0;
+            }
+            return at.channel.addFloating(at.key, at.offset, array.type.arithmetic(), bits);
         }
-        return at.channel.addFloating(at.key, at.offset, array.type.arithmetic(), bits);
     }
 
     static <T> Pending<T> start(
             RemoteArray<?, ?> view, long i, AtomicOp op, long operand, long comparand, LongFunction<T> decode) {
-        SymmetricArray<?> array = view.array;
-        Target at = toUpdate(array, view.pe, view.stream, i, op);
-        Pending<T> pending = new Pending<>(at.stream, decode);
-        if (op == AtomicOp.ADD && array.type.arithmetic().isFloating()) {
-            at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), operand, pending::complete);
-        } else {
-            at.channel.atomicNbi(at.key, at.offset, op, array.type.width(), operand, comparand, pending::complete);
+        try (var _ = view.array.storage.enter()) {
+            SymmetricArray<?> array = view.array;
+            Target at = toUpdate(array, view.pe, view.stream, i, op);
+            Pending<T> pending = new Pending<>(at.stream, decode);
+            if (op == AtomicOp.ADD && array.type.arithmetic().isFloating()) {
+                at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), operand, pending::complete);
+            } else {
+                at.channel.atomicNbi(at.key, at.offset, op, array.type.width(), operand, comparand, pending::complete);
+            }
+            return pending;
         }
-        return pending;
     }
 
     private static Target toUpdate(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op) {

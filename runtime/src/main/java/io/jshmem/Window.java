@@ -29,32 +29,32 @@ public final class Window {
 
     /** The window as bytes. */
     public SymmetricBytes bytes() {
-        return new SymmetricBytes(shape(Element.BYTE));
+        return LocalArrays.bytes(shape(Element.BYTE));
     }
 
     /** The window as shorts. */
     public SymmetricShorts shorts() {
-        return new SymmetricShorts(shape(Element.SHORT));
+        return LocalArrays.shorts(shape(Element.SHORT));
     }
 
     /** The window as ints. */
     public SymmetricInts ints() {
-        return new SymmetricInts(shape(Element.INT));
+        return LocalArrays.ints(shape(Element.INT));
     }
 
     /** The window as longs. */
     public SymmetricLongs longs() {
-        return new SymmetricLongs(shape(Element.LONG));
+        return LocalArrays.longs(shape(Element.LONG));
     }
 
     /** The window as floats. */
     public SymmetricFloats floats() {
-        return new SymmetricFloats(shape(Element.FLOAT));
+        return LocalArrays.floats(shape(Element.FLOAT));
     }
 
     /** The window as doubles. */
     public SymmetricDoubles doubles() {
-        return new SymmetricDoubles(shape(Element.DOUBLE));
+        return LocalArrays.doubles(shape(Element.DOUBLE));
     }
 
     /** Collective. Completes all operations, ends every view, and lets the parts' arenas be closed again. */

@@ -37,6 +37,7 @@ public final class Segment {
     /** Never emptied, so that each address ever given out stays safe while this segment is reachable. */
     private final Queue<MappedRange> ranges = new ConcurrentLinkedQueue<>();
 
+    private final long ownAddress;
     private final int grain;
     private boolean unregistered;
     private volatile boolean closed;
@@ -56,6 +57,7 @@ public final class Segment {
             bits |= part.address() | part.byteSize();
         }
         grain = (int) Long.lowestOneBit(bits);
+        ownAddress = isWindow() ? NOWHERE : lease(region.parts().getFirst());
     }
 
     /** A table like {@link #addresses}, in which no PE has one. */
@@ -91,6 +93,11 @@ public final class Segment {
     /** Where each of {@link #mappings} starts, if it is a {@link MappedRange}; else {@link #NOWHERE}. */
     public long[] addresses() {
         return addresses;
+    }
+
+    /** As {@link #addresses}, for this PE's side. */
+    public long ownAddress() {
+        return ownAddress;
     }
 
     /** The key to a PE's side, fetched on first use. Any thread may ask. */
@@ -185,11 +192,16 @@ public final class Segment {
         if (memory == null || isWindow() || memory.isReadOnly() || memory.byteSize() < region.byteSize()) {
             return;
         }
+        addresses[pe] = lease(memory);
+    }
+
+    private long lease(MemorySegment memory) {
         MappedRange range = MappedRange.behind(memory);
-        if (range != null) {
-            ranges.add(range);
-            addresses[pe] = memory.address();
+        if (range == null) {
+            return NOWHERE;
         }
+        ranges.add(range);
+        return memory.address();
     }
 
     /** A window's length differs by PE, so its key is always read. */

@@ -9,10 +9,24 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Places arrays in segments. All PEs make the same calls, one thread at a time, and so get the same places. */
+/**
+ * Places arrays in segments. All PEs make the same calls, one thread at a time, and so get the same places.
+ *
+ * <p>Small arrays share segments that double in size. A large one gets a segment of its own, which goes back to the
+ * system with it. Punching a hole in a shared segment would not do, since a network card may have pinned those pages.
+ */
 public final class SymmetricHeap {
     /** Pages are backed in steps, so that small arrays seldom cost a system call. */
     private static final long COMMIT_STEP = 256 << 10;
+
+    private static final long LARGE_BYTES = 64 << 20;
+    private static final long LARGEST_BLOCK = 1L << 60;
+
+    /** Each segment takes a descriptor, and a mapping in every neighbour. Past this many, large arrays share too. */
+    private static final int MOST_SEGMENTS_FOR_ONE = 128;
+
+    /** A nearly full heap still grows by this part of its cap, which keeps the table short. */
+    private static final int LEAST_GROWTH_DIVISOR = 16;
 
     private static final MemorySegment ZEROS = Arena.global().allocate(2 * Sizes.PAGE, Sizes.PAGE);
 
@@ -21,6 +35,7 @@ public final class SymmetricHeap {
         private final Extent extent;
         private final long offset;
         private final long byteSize;
+        private boolean counted = true;
 
         private Block(Extent extent, long offset, long byteSize) {
             this.extent = extent;
@@ -35,17 +50,23 @@ public final class SymmetricHeap {
         public long offset() {
             return offset;
         }
+
+        public long byteSize() {
+            return byteSize;
+        }
     }
 
     private static final class Extent {
         final Segment segment;
         final long byteSize;
         final OffsetSpace space;
+        final boolean shared;
         long backedUpTo;
         long usedUpTo;
         long liveBlocks;
 
-        Extent(Segment segment, long byteSize, Allocator allocator) {
+        Extent(Segment segment, long byteSize, Allocator allocator, boolean shared) {
+            this.shared = shared;
             this.segment = segment;
             this.byteSize = byteSize;
             this.space = allocator.manage(byteSize);
@@ -56,17 +77,20 @@ public final class SymmetricHeap {
     private final Allocator allocator;
     private final Segment first;
     private final long maxBytes;
+    private final long peakBytes;
     private final List<Extent> extents = new ArrayList<>();
     private long liveBytes;
 
-    /** The user's part of {@code first} is its first {@code firstBytes}. */
-    public SymmetricHeap(SegmentTable table, Allocator allocator, Segment first, long firstBytes, long maxBytes) {
+    /** The user's part of {@code first} is its first {@code firstBytes}. Arrays may hold {@code maxBytes}, and {@code peakBytes} while a resize keeps both the old and the new. */
+    public SymmetricHeap(
+            SegmentTable table, Allocator allocator, Segment first, long firstBytes, long maxBytes, long peakBytes) {
+        this.peakBytes = Math.max(peakBytes, maxBytes);
         this.table = table;
         this.allocator = allocator;
         this.first = first;
         this.maxBytes = maxBytes;
         if (firstBytes > 0) {
-            extents.add(new Extent(first, firstBytes, allocator));
+            extents.add(new Extent(first, firstBytes, allocator, true));
         }
     }
 
@@ -78,16 +102,23 @@ public final class SymmetricHeap {
         return maxBytes;
     }
 
+    /** Whether the cap allows one more block, which takes the place of {@code replaced} if there is one. */
+    public boolean admits(long byteSize, @Nullable Block replaced) {
+        long leaving = replaced == null ? 0 : replaced.byteSize;
+        long size = sizeOf(byteSize);
+        return size <= maxBytes - liveBytes + leaving && size <= peakBytes - liveBytes;
+    }
+
     /** Places a block in the segments that exist, without touching it or talking to anyone. */
     public @Nullable Block tryPlace(long byteSize, long alignment) {
-        // An empty array takes a byte, so that it has a place of its own.
-        long size = Math.max(byteSize, 1);
+        boolean alone = getsOwnSegment(byteSize);
         for (Extent extent : extents) {
-            long offset = size > extent.byteSize ? OffsetSpace.NO_ROOM : extent.space.allocate(size, alignment);
-            if (offset != OffsetSpace.NO_ROOM) {
-                extent.liveBlocks++;
-                liveBytes += size;
-                return new Block(extent, offset, size);
+            // The first segment has the size that the user asked for, and stays in any case.
+            if (alone ? extent.segment.equals(first) : extent.shared) {
+                Block block = placeIn(extent, sizeOf(byteSize), alignment);
+                if (block != null) {
+                    return block;
+                }
             }
         }
         return null;
@@ -95,19 +126,17 @@ public final class SymmetricHeap {
 
     /** Adds a segment on all PEs and places the block there, or throws {@link NoMemoryException} on all. */
     public Block growAndPlace(long byteSize, long alignment, Voting voting) {
-        dropEmptySegments();
-        long held = extents.stream().mapToLong(extent -> extent.byteSize).sum();
-        long room = (maxBytes - held) & -Sizes.PAGE;
-        long needed = byteSize > room
-                ? byteSize
-                : Sizes.roundUp(allocator.segmentSizeFor(Math.max(byteSize, 1), alignment), Sizes.PAGE);
-        if (needed > room) {
-            throw new NoMemoryException("no segment has room for it, and a new one can have " + Sizes.format(room));
+        if (byteSize > LARGEST_BLOCK) {
+            throw new NoMemoryException("it is larger than the address space");
         }
-        // Doubling keeps the table short; pages that no array uses cost nothing.
-        long size = Math.clamp(held, needed, room);
-        extents.add(new Extent(table.addHeap(size, voting), size, allocator));
-        Block block = tryPlace(byteSize, alignment);
+        boolean shared = !getsOwnSegment(byteSize);
+        // They are too small for the request at hand.
+        List.copyOf(extents).forEach(this::dropIfEmpty);
+        long needed = allocator.segmentSizeFor(sizeOf(byteSize), alignment);
+        long size = Sizes.roundUp(shared ? Math.max(needed, nextSharedSize()) : needed, Sizes.PAGE);
+        Extent extent = new Extent(table.addHeap(size, voting), size, allocator, shared);
+        extents.add(extent);
+        Block block = placeIn(extent, sizeOf(byteSize), alignment);
         if (block == null) {
             throw new NoMemoryException(
                     "the allocator found no place for it in a new segment of " + Sizes.format(size));
@@ -131,10 +160,55 @@ public final class SymmetricHeap {
         extent.usedUpTo = Math.max(extent.usedUpTo, end);
     }
 
+    /** Stops counting a block against the cap. Its place stays taken until {@link #free}. */
+    public void retire(Block block) {
+        if (block.counted) {
+            block.counted = false;
+            liveBytes -= block.byteSize;
+        }
+    }
+
+    /** Makes a block's place free. This alone leaves no trace, so one PE can undo a {@link #tryPlace} with it. */
     public void free(Block block) {
+        retire(block);
         block.extent.space.free(block.offset);
         block.extent.liveBlocks--;
-        liveBytes -= block.byteSize;
+    }
+
+    /** Gives the segment of a large block back to the system, if nothing else lies in it. All PEs have freed the block. */
+    public void trimAfter(Block block) {
+        if (block.byteSize >= LARGE_BYTES) {
+            dropIfEmpty(block.extent);
+        }
+    }
+
+    /** An empty array takes a byte, so that it has a place of its own. */
+    private static long sizeOf(long byteSize) {
+        return Math.max(byteSize, 1);
+    }
+
+    private boolean getsOwnSegment(long byteSize) {
+        return byteSize >= LARGE_BYTES
+                && extents.stream().filter(extent -> !extent.shared).count() < MOST_SEGMENTS_FOR_ONE;
+    }
+
+    /** Doubling keeps the table short; pages that no array uses cost nothing. */
+    private long nextSharedSize() {
+        long held = extents.stream()
+                .filter(extent -> extent.shared)
+                .mapToLong(extent -> extent.byteSize)
+                .sum();
+        return Math.min(held, Math.max(maxBytes - liveBytes, maxBytes / LEAST_GROWTH_DIVISOR));
+    }
+
+    private @Nullable Block placeIn(Extent extent, long size, long alignment) {
+        long offset = size > extent.byteSize ? OffsetSpace.NO_ROOM : extent.space.allocate(size, alignment);
+        if (offset == OffsetSpace.NO_ROOM) {
+            return null;
+        }
+        extent.liveBlocks++;
+        liveBytes += size;
+        return new Block(extent, offset, size);
     }
 
     /** Copying zeros is three times as fast as {@code fill}. */
@@ -144,13 +218,9 @@ public final class SymmetricHeap {
         }
     }
 
-    /** They are too small for the request at hand, and count against the limit. */
-    private void dropEmptySegments() {
-        for (Extent extent : List.copyOf(extents)) {
-            if (extent.liveBlocks == 0 && !extent.segment.equals(first)) {
-                extents.remove(extent);
-                table.remove(extent.segment);
-            }
+    private void dropIfEmpty(Extent extent) {
+        if (extent.liveBlocks == 0 && !extent.segment.equals(first) && extents.remove(extent)) {
+            table.remove(extent.segment);
         }
     }
 }

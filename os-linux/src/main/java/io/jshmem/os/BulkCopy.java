@@ -13,6 +13,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * {@link MemorySegment#copy}, by the quicker of two routines. For sizes that live in the second-level cache the JVM's
  * vector loop takes up to a third longer than libc, depending on where the pages lie; below and above, it wins.
+ *
+ * <p>The JVM turns a fault in its own copy into an error, but dies of one in libc. So libc gets only memory that cannot
+ * fault: Java arrays and the symmetric heap. Any other may be a file that was cut, or whose disk is full.
  */
 public final class BulkCopy {
     private static final long LIBC_FROM = 48 << 10;
@@ -26,8 +29,15 @@ public final class BulkCopy {
 
     /** Checks bounds, rights and lifetime as {@link MemorySegment#copy} does. Neither arena can close meanwhile. */
     public static void copy(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
-        if (bytes < LIBC_FROM || bytes > LIBC_UP_TO || destination.isReadOnly()) {
+        if (bytes < LIBC_FROM
+                || bytes > LIBC_UP_TO
+                || destination.isReadOnly()
+                || mayFault(source)
+                || mayFault(destination)) {
             MemorySegment.copy(source, from, destination, to, bytes);
+            if (bytes >= LIBC_FROM || source.isMapped() || destination.isMapped()) {
+                MemoryFaults.raisePending();
+            }
             return;
         }
         try {
@@ -37,6 +47,10 @@ public final class BulkCopy {
         } catch (Throwable e) {
             throw new AssertionError("a downcall throws no checked exception", e);
         }
+    }
+
+    private static boolean mayFault(MemorySegment memory) {
+        return memory.isNative() && !MappedRange.holds(memory);
     }
 
     /** Closes a shared arena once no copy holds it. It still throws if other native code holds it for seconds. */

@@ -2,8 +2,11 @@ package io.jshmem.os;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.NavigableMap;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +16,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappedRange {
     /** By address. It keeps a range reachable until its release. */
-    private static final Map<Long, MappedRange> IN_USE = new ConcurrentHashMap<>();
+    private static final NavigableMap<Long, MappedRange> IN_USE = new ConcurrentSkipListMap<>();
+
+    /** Released ranges count against vm.max_map_count until a collection, which a program without garbage never has. */
+    private static final int MOST_AWAITING_COLLECTION = 4096;
+
+    private static final AtomicInteger AWAITING_COLLECTION = new AtomicInteger();
+
+    private static final Queue<MemorySegment> IN_LIMBO = new ConcurrentLinkedQueue<>();
 
     private final long address;
     private final long length;
@@ -40,7 +50,18 @@ public final class MappedRange {
         return range != null && range.leaseFor(memory) ? range : null;
     }
 
-    /** Lets go of the file and its pages at once, and of the addresses when nobody can use them any more. */
+    /** Whether native {@code memory} lies within a range that is in use. */
+    static boolean holds(MemorySegment memory) {
+        var below = IN_USE.floorEntry(memory.address());
+        return below != null && memory.byteSize() <= below.getKey() + below.getValue().length - memory.address();
+    }
+
+    /**
+     * Lets go of the file and its pages at once, and of the addresses when nobody can use them any more. If the kernel
+     * has no blank pages to give, the file stays mapped until then, which is as safe.
+     *
+     * @throws IllegalStateException if the kernel took the mapping away and gave nothing in its place
+     */
     public synchronized void release() {
         if (released) {
             return;
@@ -49,8 +70,17 @@ public final class MappedRange {
         IN_USE.remove(address);
         if (lease == null) {
             Mappings.unmap(address, length);
-        } else {
-            Mappings.blank(address, length);
+            return;
+        }
+        int blanked = Mappings.blank(address, length);
+        if (blanked < 0 && !Mappings.isMapped(address, length)) {
+            // The addresses may go to someone else, so the lease must never unmap them.
+            IN_LIMBO.add(lease);
+            throw new IllegalStateException("cannot keep the addresses of " + length + " bytes of freed memory safe: "
+                    + Errno.describe(blanked) + ". Check ulimit -d, vm.overcommit_memory and vm.max_map_count.");
+        }
+        if (AWAITING_COLLECTION.incrementAndGet() % MOST_AWAITING_COLLECTION == 0) {
+            System.gc();
         }
     }
 
@@ -70,6 +100,7 @@ public final class MappedRange {
         @Override
         public void accept(MemorySegment range) {
             Mappings.unmap(range.address(), range.byteSize());
+            AWAITING_COLLECTION.decrementAndGet();
         }
     }
 }

@@ -9,6 +9,7 @@ public final class Mappings {
     static final int MAP_FIXED = 0x10;
     static final int MAP_ANONYMOUS = 0x20;
     static final int MAP_NORESERVE = 0x4000;
+    static final int MADV_NORMAL = 0;
     static final int MADV_POPULATE_WRITE = 23;
 
     private static final LibcFunction MMAP = LibcFunction.returningLong("mmap");
@@ -46,9 +47,20 @@ public final class Mappings {
         }
     }
 
-    /** Puts private pages, which cost nothing until they are touched, in the place of a mapping. */
-    static void blank(long address, long length) {
-        MMAP.call(address, length, PROT_READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+    /** Puts pages that cost nothing until they are touched in the place of a mapping. */
+    static int blank(long address, long length) {
+        int flags = MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE;
+        long result = MMAP.call(address, length, PROT_READ_WRITE, flags | MAP_PRIVATE, -1, 0);
+        if (result < 0) {
+            // Private pages count against ulimit -d, and shared ones do not.
+            result = MMAP.call(address, length, PROT_READ_WRITE, flags | MAP_SHARED, -1, 0);
+        }
+        return (int) Math.min(result, 0);
+    }
+
+    /** Whether a range is mapped without a gap. A failed {@link #blank} may have left one. */
+    static boolean isMapped(long address, long length) {
+        return MADVISE.call(address, length, MADV_NORMAL) == 0;
     }
 
     /** Faults in whole pages as writes would, but with an error for a SIGBUS. Before Linux 5.14 it is EINVAL. */

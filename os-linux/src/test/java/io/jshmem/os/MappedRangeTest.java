@@ -57,6 +57,31 @@ class MappedRangeTest {
     }
 
     @Test
+    void aReleaseLetsGoOfTheFileEvenWhereUlimitRefusesPrivatePages() {
+        MappedRange.adopt(memory.address(), LENGTH);
+        MappedRange held = MappedRange.behind(memory);
+        memory.set(JAVA_LONG, 0, 1);
+        int dataLimit = 2;
+        MemorySegment limits = Arena.ofAuto().allocate(JAVA_LONG, 2);
+        LibcFunction setLimit = LibcFunction.returningInt("setrlimit");
+        assertThat(LibcFunction.returningInt("getrlimit").call(dataLimit, limits.address()))
+                .isZero();
+        long before = limits.get(JAVA_LONG, 0);
+        try {
+            limits.set(JAVA_LONG, 0, LENGTH / 2);
+            assertThat(setLimit.call(dataLimit, limits.address())).isZero();
+            held.release();
+            assertThat(memory.get(JAVA_LONG, 0)).isZero();
+            memory.set(JAVA_LONG, 0, 2);
+        } finally {
+            limits.set(JAVA_LONG, 0, before);
+            setLimit.call(dataLimit, limits.address());
+            Reference.reachabilityFence(limits);
+            Reference.reachabilityFence(held);
+        }
+    }
+
+    @Test
     void theAddressesGoWithTheLastHolder() throws InterruptedException {
         MappedRange.adopt(memory.address(), LENGTH);
         MappedRange.behind(memory).release();

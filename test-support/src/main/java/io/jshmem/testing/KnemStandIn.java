@@ -43,6 +43,7 @@ public final class KnemStandIn implements AutoCloseable {
     private long nextCookie = 0x1234_0000_0001L;
     private long copiedBytes;
     private int dmaCopies;
+    private boolean pins = true;
 
     private record Span(long base, long length) {}
 
@@ -83,6 +84,11 @@ public final class KnemStandIn implements AutoCloseable {
         boolean real = Files.isWritable(REAL_DEVICE);
         System.out.println("KNEM under test: " + (real ? REAL_DEVICE : "the stand-in"));
         return real ? REAL_DEVICE : file;
+    }
+
+    /** Fails every new region from now on, as the driver does for a device's memory. */
+    public synchronized void refuseToPin() {
+        pins = false;
     }
 
     /** The protection of each region that has not been destroyed. */
@@ -130,7 +136,7 @@ public final class KnemStandIn implements AutoCloseable {
         int protection = struct.get(JAVA_INT, 16);
         List<String> maps = Files.readAllLines(Path.of("/proc/" + thread + "/maps"));
         String rights = (protection & PROT_WRITE) != 0 ? "rw" : "r";
-        if (!spans.stream().allMatch(span -> isMapped(maps, span, rights))) {
+        if (!pins || !spans.stream().allMatch(span -> isMapped(maps, span, rights))) {
             return -EFAULT;
         }
         regions.put(nextCookie, new Pinned(processOf(thread), fd, protection, spans));

@@ -10,6 +10,8 @@ public final class CaseList {
     public static void main(String[] args) throws ClassNotFoundException {
         int pes = Integer.parseInt(args[1]);
         new Scoreboard(Path.of(args[0]))
-                .assign(Case.in(Class.forName(args[2])).filter(next -> next.suits(pes)).toList());
+                .assign(Case.in(Class.forName(args[2]))
+                        .filter(next -> next.suits(pes))
+                        .toList());
     }
 }

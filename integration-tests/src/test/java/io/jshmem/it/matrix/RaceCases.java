@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.jshmem.Access;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
-import io.jshmem.ShmemException;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
 import io.jshmem.it.support.Background;
@@ -17,8 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * A thread that goes on using memory while it ends: that thread may throw, but the JVM lives. These programs are wrong
- * on purpose and may soil arrays allocated later, so they get a job of their own.
+ * A thread that goes on using memory while it ends: that thread may throw, but the JVM lives.
  */
 public final class RaceCases {
     private static final int LENGTH = 1 << 15;
@@ -69,7 +67,7 @@ public final class RaceCases {
                 try {
                     uses[round % uses.length].run();
                     running.countDown();
-                } catch (IllegalStateException | ShmemException refused) {
+                } catch (IllegalStateException refused) {
                     return;
                 }
             }

@@ -1,17 +1,18 @@
 package io.jshmem.it.network;
 
-import java.util.SplittableRandom;
-import io.jshmem.Op;
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.jshmem.Access;
 import io.jshmem.Mailbox;
+import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
+import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.SplittableRandom;
 
 /** For two PEs in {@code tools/check-rdma}: the device must count at least the packets that each feature's bytes need. */
 final class DeviceCases {
@@ -43,7 +44,8 @@ final class DeviceCases {
             new SplittableRandom(shmem.myPe()).longs(WORDS).forEach(number -> mailbox.send(other(shmem), number));
             var _ = mailbox.drain();
         });
-        assertThat(sum[0]).isEqualTo(new SplittableRandom(other(shmem)).longs(WORDS).sum());
+        assertThat(sum[0])
+                .isEqualTo(new SplittableRandom(other(shmem)).longs(WORDS).sum());
         mailbox.destroy();
     }
 
@@ -51,7 +53,12 @@ final class DeviceCases {
     static void itCarriesBatches(Shmem shmem) throws Exception {
         SymmetricLongs bins = shmem.allocateLongs(WORDS);
         long[] sent = new SplittableRandom(1).longs(WORDS).toArray();
-        carries(shmem, "batches", BYTES, "runtime.batch.batches", () -> bins.on(other(shmem)).accumulate(Op.SUM, 0, sent));
+        carries(
+                shmem,
+                "batches",
+                BYTES,
+                "runtime.batch.batches",
+                () -> bins.on(other(shmem)).accumulate(Op.SUM, 0, sent));
         assertThat(bins.toArray()).isEqualTo(sent);
         bins.free();
     }
@@ -64,7 +71,12 @@ final class DeviceCases {
         try (Arena arena = Arena.ofShared();
                 FileChannel file = FileChannel.open(path)) {
             Window window = shmem.expose(Access.READ_ONLY, file.map(FileChannel.MapMode.READ_ONLY, 0, BYTES, arena));
-            carries(shmem, "a read-only window", BYTES, "runtime.link.parcels", () -> window.bytes().on(other(shmem)).get(0, fetched));
+            carries(
+                    shmem,
+                    "a read-only window",
+                    BYTES,
+                    "runtime.link.parcels",
+                    () -> window.bytes().on(other(shmem)).get(0, fetched));
             window.free();
         } finally {
             Files.delete(path);
@@ -76,7 +88,8 @@ final class DeviceCases {
         return 1 - shmem.myPe();
     }
 
-    private static void carries(Shmem shmem, String what, long bytesPerPe, String counter, Runnable work) throws Exception {
+    private static void carries(Shmem shmem, String what, long bytesPerPe, String counter, Runnable work)
+            throws Exception {
         long counted = shmem.counters().get(counter);
         long before = sentPackets();
         shmem.barrierAll();

@@ -25,9 +25,11 @@ public final class Allocations {
     private final Memory memory;
     private final SymmetricHeap heap;
     private final TeamState world;
+    private final Quarantine quarantine;
     private final int myPe;
 
-    Allocations(Memory memory, SymmetricHeap heap, TeamState world) {
+    Allocations(Memory memory, SymmetricHeap heap, TeamState world, Quarantine quarantine) {
+        this.quarantine = quarantine;
         this.memory = memory;
         this.heap = heap;
         this.world = world;
@@ -39,7 +41,7 @@ public final class Allocations {
         try (var _ = world.enter(call, () -> checkRequest(call, length, alignment))) {
             memory.streams().defaultStream().quietBeforeRelease();
             long signature = Signature.of(method, type.signature(), length, alignment);
-            return place(signature, type, length, Math.max(alignment, DEFAULT_ALIGNMENT));
+            return place(signature, type, length, alignment, null);
         }
     }
 
@@ -53,7 +55,15 @@ public final class Allocations {
         try (var _ = world.enter(call, checks)) {
             memory.streams().quietAll();
             long signature = Signature.of("resize", old.id(), length, 0);
-            Storage resized = place(signature, type, length, Math.max(alignment, DEFAULT_ALIGNMENT));
+            Storage resized;
+            try {
+                resized = place(signature, type, length, alignment, old.block);
+            } catch (HeapExhaustedException noRoomForACopy) {
+                if (length > old.byteSize() / type.width()) {
+                    throw noRoomForACopy;
+                }
+                return memory.shorten(old, length * type.width());
+            }
             long kept = Math.min(old.byteSize(), resized.byteSize());
             resized.region().write(resized.offset(), old.region().slice(old.offset(), kept));
             memory.release(old);
@@ -62,13 +72,23 @@ public final class Allocations {
         }
     }
 
-    private Storage place(long signature, Element type, long length, long alignment) {
+    private Storage place(
+            long signature, Element type, long length, long wantedAlignment, SymmetricHeap.@Nullable Block replaced) {
+        long alignment = Math.max(wantedAlignment, DEFAULT_ALIGNMENT);
         long bytes = length > Long.MAX_VALUE / type.width() ? Long.MAX_VALUE : length * type.width();
+        if (!heap.admits(bytes, replaced)) {
+            world.voting().agree(signature);
+            throw exhausted(type, length, whyNotAdmitted(bytes, replaced));
+        }
         SymmetricHeap.Block block = heap.tryPlace(bytes, alignment);
         try {
             boolean zeroedEarly = block != null && bytes <= ZEROED_EARLY_BYTES;
             if (!zeroedEarly) {
                 world.voting().agree(signature);
+            }
+            if (block == null && !quarantine.isEmpty()) {
+                quarantine.empty();
+                block = heap.tryPlace(bytes, alignment);
             }
             if (block == null) {
                 block = heap.growAndPlace(bytes, alignment, world.voting());
@@ -87,9 +107,12 @@ public final class Allocations {
         } catch (RuntimeException e) {
             if (block != null) {
                 heap.free(block);
+                if (e instanceof NoMemoryException) {
+                    heap.trimAfter(block);
+                }
             }
             throw switch (e) {
-                case NoMemoryException none -> exhausted(type, length, none);
+                case NoMemoryException none -> exhausted(type, length, "; " + none.getMessage());
                 case ComponentException other -> ComponentErrors.translate(memory.health(), other);
                 default -> e;
             };
@@ -115,11 +138,16 @@ public final class Allocations {
         }
     }
 
-    private HeapExhaustedException exhausted(Element type, long length, NoMemoryException cause) {
+    private String whyNotAdmitted(long bytes, SymmetricHeap.@Nullable Block replaced) {
+        return replaced != null && bytes <= heap.maxBytes() - heap.liveBytes() + replaced.byteSize()
+                ? "; a resize keeps the old array until the new one is filled, and this PE's share of memory cannot hold both. Free an array, or run fewer PEs on a node."
+                : ". Free an array, or raise memheap.max-size.";
+    }
+
+    private HeapExhaustedException exhausted(Element type, long length, String cause) {
         BigInteger bytes = BigInteger.valueOf(length).multiply(BigInteger.valueOf(type.width()));
         String request = bytes.bitLength() < Long.SIZE ? Sizes.format(bytes.longValue()) : bytes + " B";
         return new HeapExhaustedException("PE " + myPe + ": cannot allocate " + request + ": the heap holds "
-                + Sizes.format(heap.liveBytes()) + " of at most " + Sizes.format(heap.maxBytes()) + "; "
-                + cause.getMessage() + ". Free an array, or raise memheap.max-size.");
+                + Sizes.format(heap.liveBytes()) + " of at most " + Sizes.format(heap.maxBytes()) + cause);
     }
 }

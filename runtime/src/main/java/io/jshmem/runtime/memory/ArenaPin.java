@@ -1,107 +1,105 @@
 package io.jshmem.runtime.memory;
 
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the arenas of some segments from closing. The JDK does that only for the arguments of a downcall under way, so a
- * thread passes each segment to a native stub that calls straight back into Java, and waits there.
+ * Keeps the arenas of a window from closing. All windows of a JVM share the threads that this takes. A thread can let go
+ * only of all its arenas at once, so for every change a new one takes over before the old one ends.
  */
 final class ArenaPin implements AutoCloseable {
-    /** Each segment nests two calls deeper. */
-    private static final int SEGMENTS_PER_THREAD = 64;
+    /** Guarded by itself, as all that it holds is. */
+    private static final List<Group> GROUPS = new ArrayList<>();
 
-    private static final MethodHandle CALL_BACK_WITH = link();
-
-    private final CompletableFuture<Boolean> released = new CompletableFuture<>();
-    private final List<Holder> holders = new ArrayList<>();
+    private final List<MemorySegment.Scope> scopes;
+    private boolean closed;
 
     /** Throws IllegalStateException if an arena is closed already. */
     ArenaPin(List<MemorySegment> segments) {
-        Set<MemorySegment.Scope> seen = new HashSet<>();
-        List<MemorySegment> onePerArena =
-                segments.stream().filter(segment -> seen.add(segment.scope())).toList();
-        try {
-            for (int from = 0; from < onePerArena.size(); from += SEGMENTS_PER_THREAD) {
-                int to = Math.min(from + SEGMENTS_PER_THREAD, onePerArena.size());
-                Holder holder = new Holder(onePerArena.subList(from, to), released);
-                holder.start();
-                holders.add(holder);
-                holder.pinned.join();
+        scopes = new ArrayList<>();
+        synchronized (GROUPS) {
+            for (MemorySegment segment : segments) {
+                if (!segment.scope().equals(Arena.global().scope())) {
+                    groupFor(segment.scope()).add(segment);
+                    scopes.add(segment.scope());
+                }
             }
-        } catch (CompletionException e) {
-            close();
-            throw new IllegalStateException("the arena of a segment to expose is closed", e.getCause());
+            try {
+                GROUPS.forEach(Group::update);
+            } catch (RuntimeException | Error e) {
+                close();
+                throw e;
+            }
         }
     }
 
-    /** On return the arenas can be closed. */
+    /** On return the arenas can be closed, unless another window lies in them. */
     @Override
     public void close() {
-        released.complete(true);
-        holders.forEach(holder -> holder.unpinned.join());
-    }
-
-    private static MethodHandle link() {
-        FunctionDescriptor takesAddress = FunctionDescriptor.ofVoid(ValueLayout.ADDRESS);
-        try {
-            MethodHandle target = MethodHandles.lookup()
-                    .findStatic(Holder.class, "calledBack", MethodType.methodType(void.class, MemorySegment.class));
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(linker.upcallStub(target, takesAddress, Arena.global()), takesAddress);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot find the upcall's target", e);
+        synchronized (GROUPS) {
+            if (!closed) {
+                closed = true;
+                scopes.forEach(scope -> groupFor(scope).remove(scope));
+                GROUPS.forEach(Group::update);
+                GROUPS.removeIf(group -> group.arenas.isEmpty());
+            }
         }
     }
 
-    private static final class Holder extends Thread {
-        final CompletableFuture<Boolean> pinned = new CompletableFuture<>();
-        final CompletableFuture<Boolean> unpinned = new CompletableFuture<>();
-        private final List<MemorySegment> segments;
-        private final CompletableFuture<Boolean> released;
-        private int depth;
+    private static Group groupFor(MemorySegment.Scope scope) {
+        Group withRoom = null;
+        for (Group group : GROUPS) {
+            if (group.arenas.containsKey(scope)) {
+                return group;
+            }
+            if (group.arenas.size() < PinningThread.MOST_SEGMENTS) {
+                withRoom = group;
+            }
+        }
+        if (withRoom == null) {
+            withRoom = new Group();
+            GROUPS.add(withRoom);
+        }
+        return withRoom;
+    }
 
-        Holder(List<MemorySegment> segments, CompletableFuture<Boolean> released) {
-            super("jshmem window pin");
-            this.segments = segments;
-            this.released = released;
-            setDaemon(true);
+    /** One segment of an arena, and how many parts of windows lie in that arena. */
+    private record Use(MemorySegment sample, int parts) {}
+
+    /** The arenas that one thread holds. */
+    private static final class Group {
+        final Map<MemorySegment.Scope, Use> arenas = new HashMap<>();
+        private @Nullable PinningThread thread;
+        private boolean changed;
+
+        void add(MemorySegment segment) {
+            changed |= !arenas.containsKey(segment.scope());
+            arenas.merge(segment.scope(), new Use(segment, 1), (use, _) -> new Use(use.sample(), use.parts() + 1));
         }
 
-        @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // The upcall's target.
-        static void calledBack(MemorySegment held) {
-            ((Holder) currentThread()).descend();
+        void remove(MemorySegment.Scope scope) {
+            arenas.computeIfPresent(
+                    scope, (_, use) -> use.parts() == 1 ? null : new Use(use.sample(), use.parts() - 1));
+            changed |= !arenas.containsKey(scope);
         }
 
-        @Override
-        public void run() {
-            descend();
-            unpinned.complete(true);
-        }
-
-        /** Lets nothing escape, since an exception that leaves an upcall ends the JVM. */
-        private void descend() {
-            try {
-                if (depth < segments.size()) {
-                    CALL_BACK_WITH.invokeExact(segments.get(depth++));
-                } else {
-                    pinned.complete(true);
-                    released.join();
-                }
-            } catch (Throwable e) {
-                pinned.completeExceptionally(e);
+        void update() {
+            if (!changed) {
+                return;
+            }
+            PinningThread before = thread;
+            thread = arenas.isEmpty()
+                    ? null
+                    : PinningThread.holding(
+                            arenas.values().stream().map(Use::sample).toList());
+            changed = false;
+            if (before != null) {
+                before.release();
             }
         }
     }

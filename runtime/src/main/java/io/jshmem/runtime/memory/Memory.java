@@ -10,6 +10,8 @@ import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.spi.Job;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -22,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class Memory implements AutoCloseable {
     private final Job job;
     private final SegmentTable table;
-    private final SymmetricHeap heap;
     private final TeamState world;
     private final Streams streams;
     private final ProgressLoop waits;
@@ -31,20 +32,22 @@ public final class Memory implements AutoCloseable {
     private final @Nullable MemorySegment[] nobodyMapped;
     private final long[] noAddresses;
     private final LiveStorages live = new LiveStorages();
+    private final Quarantine quarantine;
     private long lastId;
+    private volatile boolean closing;
 
     public Memory(
             Job job, SegmentTable table, SymmetricHeap heap, TeamState world, Streams streams, ProgressLoop waits) {
         this.job = job;
         this.table = table;
-        this.heap = heap;
         this.world = world;
         this.streams = streams;
         this.waits = waits;
         nobodyMapped = new MemorySegment[job.nPes()];
         noAddresses = Segment.nowhere(job.nPes());
-        allocations = new Allocations(this, heap, world);
-        windows = new Windows(this, world);
+        quarantine = new Quarantine(heap, world, streams, waits);
+        allocations = new Allocations(this, heap, world, quarantine);
+        windows = new Windows(this, world, quarantine);
     }
 
     public Allocations allocations() {
@@ -86,8 +89,30 @@ public final class Memory implements AutoCloseable {
         }
     }
 
+    /** Ends all storages, and completes what other threads have begun on them while the peers still answer. */
+    public void endAll() {
+        closing = true;
+        List<RunningCalls> running = new ArrayList<>();
+        boolean madeByOthers = false;
+        for (Storage storage : live.all()) {
+            storage.end();
+            running.add(storage.calls);
+            madeByOthers |= !storage.calls.wasMadeByThisThread();
+        }
+        VarHandle.fullFence();
+        if (madeByOthers) {
+            OtherThreads.refresh();
+        }
+        quarantine.complete(running);
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
     @Override
     public void close() {
+        closing = true;
         List<Storage> all = live.all();
         all.forEach(Storage::end);
         table.close();
@@ -119,8 +144,16 @@ public final class Memory implements AutoCloseable {
         if (storage.segment().isWindow()) {
             windows.withdraw(storage);
         } else {
-            heap.free(Objects.requireNonNull(storage.block));
+            quarantine.add(storage, Objects.requireNonNull(storage.block));
         }
         live.remove(storage);
+    }
+
+    /** Ends {@code old}, and gives the start of its block to a new storage. */
+    Storage shorten(Storage old, long byteSize) {
+        old.end();
+        quarantine.isolate(List.of(old.calls));
+        live.remove(old);
+        return keep(new Storage(this, nextId(), Objects.requireNonNull(old.block), byteSize));
     }
 }

@@ -1,9 +1,12 @@
 package io.jshmem.runtime.memory;
 
 import io.jshmem.os.BulkCopy;
+import io.jshmem.os.MemoryFaults;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.spi.Region;
 import java.lang.foreign.MemorySegment;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
  * A stretch of symmetric memory, as the code that serves all element types sees an array. Callers have checked ranges.
@@ -81,6 +84,22 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         storage.region().forEachPiece(offset + at, bytes, consumer);
     }
 
+    public void fill(long bits) {
+        forEachPiece(0, byteSize(), (piece, _) -> {
+            if (bits == 0 || type.width() == 1) {
+                piece.fill((byte) bits);
+                return;
+            }
+            type.store(piece, 0, bits);
+            for (long done = type.width(); done < piece.byteSize(); done *= 2) {
+                MemorySegment.copy(piece, 0, piece, done, Math.min(done, piece.byteSize() - done));
+            }
+        });
+        if (storage.segment().isWindow()) {
+            MemoryFaults.raisePending();
+        }
+    }
+
     /** Copies from this PE's own {@code source}. */
     public void copyFrom(long at, Span source, long sourceAt, long bytes) {
         if (storage.plainReads && source.storage.plainReads) {
@@ -98,6 +117,26 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         return storage.equals(other.storage)
                 && other.offset >= offset
                 && other.offset + other.byteSize() <= offset + byteSize();
+    }
+
+    /** Whether the two lie in different windows, and yet have some of this PE's memory in common. */
+    public boolean aliases(Span other) {
+        if (storage.equals(other.storage)
+                || !storage.segment().isWindow()
+                || !other.storage.segment().isWindow()) {
+            return false;
+        }
+        NavigableMap<Long, Long> endsByStart = new TreeMap<>();
+        forEachPiece(
+                0,
+                byteSize(),
+                (piece, _) -> endsByStart.merge(piece.address(), piece.address() + piece.byteSize(), Math::max));
+        boolean[] found = {false};
+        other.forEachPiece(0, other.byteSize(), (piece, _) -> {
+            var before = endsByStart.lowerEntry(piece.address() + piece.byteSize());
+            found[0] |= before != null && before.getValue() > piece.address();
+        });
+        return found[0];
     }
 
     public boolean overlaps(Span other) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One allocation or window, which its slices and views share. The public fields are the hot path's: they are plain, so a
- * thread that races with {@code free} may miss it, and then touches memory that is still mapped or gets an exception.
+ * thread that races with {@code free} may miss it for a while. {@link Quarantine} keeps that from doing harm.
  */
 public final class Storage {
     private static final @Nullable MemorySegment[] NO_PES = {};
@@ -39,6 +39,8 @@ public final class Storage {
 
     final SymmetricHeap.@Nullable Block block;
 
+    final RunningCalls calls = new RunningCalls();
+
     /** Its place in {@link LiveStorages}. */
     int position;
 
@@ -50,7 +52,7 @@ public final class Storage {
     private final boolean locallyWritable;
     private final @Nullable ArenaPin pin;
     private @Nullable Arena lentOut;
-    private volatile boolean ended;
+    private boolean ended;
 
     Storage(Memory memory, long id, SymmetricHeap.Block block, long byteSize) {
         this(memory, id, block.segment(), block, byteSize, null);
@@ -124,12 +126,20 @@ public final class Storage {
 
     public void requireLive() {
         if (ended) {
-            memory.health().requireRunning();
-            throw new IllegalStateException("PE " + memory.job().myPe() + ": "
-                    + (segment.isWindow()
-                            ? "window #" + id + " was freed"
-                            : "allocation #" + id + " was freed or resized"));
+            throw afterEnd();
         }
+    }
+
+    /** Opens a call that {@code free} must wait for. The check that this storage is live comes after it. */
+    public RunningCalls enter() {
+        return calls.enter();
+    }
+
+    private IllegalStateException afterEnd() {
+        String what =
+                segment.isWindow() ? "window #" + id + " was freed" : "allocation #" + id + " was freed or resized";
+        return new IllegalStateException(
+                "PE " + memory.job().myPe() + ": " + (memory.isClosing() ? "the job has been shut down" : what));
     }
 
     public PeerKey peer(int pe) {

@@ -15,8 +15,10 @@ import java.util.function.Supplier;
 public final class Windows {
     private final Memory memory;
     private final TeamState world;
+    private final Quarantine quarantine;
 
-    Windows(Memory memory, TeamState world) {
+    Windows(Memory memory, TeamState world, Quarantine quarantine) {
+        this.quarantine = quarantine;
         this.memory = memory;
         this.world = world;
     }
@@ -37,8 +39,9 @@ public final class Windows {
         }
     }
 
-    /** Single copy has no check at the target, so the owner keeps its memory until no peer has a key. */
+    /** Single copy has no check at the target, so the owner keeps its memory until no peer can reach it. */
     void withdraw(Storage window) {
+        quarantine.isolate(List.of(window.calls));
         window.segment().dropKeys();
         world.voting().sync();
         memory.table().remove(window.segment());

@@ -15,6 +15,8 @@ public final class ComponentErrors {
 
     /** For a running job. A lost peer also ends the waits of this PE's other threads. */
     public static RuntimeException translate(Health health, ComponentException e) {
+        // Whatever a component says to a thread that races with shutdown, that is the cause.
+        health.requireRunning();
         if (e instanceof PeerLostException lost) {
             health.peerFailed(lost.pe(), String.valueOf(lost.getMessage()));
             // The peer that a transport misses may only be following an earlier failure out.

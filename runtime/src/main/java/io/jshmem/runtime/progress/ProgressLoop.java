@@ -137,7 +137,7 @@ public final class ProgressLoop implements Waiter {
 
     @Override
     public void wake() {
-        sleepers.wakeAll();
+        sleepers.wakeUnlessCrowded();
     }
 
     @Override

@@ -13,9 +13,15 @@ import java.util.function.Supplier;
 
 /** The threads of a PE that have waited long enough to sleep: whom to wake, and what a hang report says. */
 public final class Sleepers {
+    private static final int CROWD = 64;
+
+    /** Several times what it costs to wake one sleeper and have it look. */
+    private static final long PAUSE_NANOS_PER_SLEEPER = 20_000;
+
     private final Set<Sleeper> all = ConcurrentHashMap.newKeySet();
     private final AtomicInteger stalledThreads = new AtomicInteger();
     private final int myPe;
+    private volatile long crowdWokenAt = System.nanoTime();
     private volatile Supplier<String> remark = () -> "";
     private final long stallNanos;
     private final Consumer<Optional<String>> stallListener;
@@ -43,6 +49,19 @@ public final class Sleepers {
         if (!all.isEmpty()) {
             all.forEach(Sleeper::wake);
         }
+    }
+
+    /** For news that concerns few. A crowd is not woken for each piece of it, since sleepers look again by themselves. */
+    void wakeUnlessCrowded() {
+        int sleeping = all.size();
+        if (sleeping > CROWD) {
+            long now = System.nanoTime();
+            if (now - crowdWokenAt < sleeping * PAUSE_NANOS_PER_SLEEPER) {
+                return;
+            }
+            crowdWokenAt = now;
+        }
+        wakeAll();
     }
 
     Sleeper add(Wait wait, long since) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jshmem.mca.Candidate;
 import io.jshmem.mca.Wiring;
 import io.jshmem.memheap.Sizes;
+import io.jshmem.os.Warning;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.smsc.SingleCopy;
@@ -28,7 +29,10 @@ final class Providers implements NodeServices {
     private final Optional<SingleCopy> singleCopy;
     private final Map<String, MemoryProvider> built = new HashMap<>();
 
+    private final Warning fellBack;
+
     Providers(
+            int myPe,
             Map.Entry<String, MemoryProvider> first,
             List<Candidate<MemoryProvider>> candidates,
             Wiring wiring,
@@ -36,6 +40,7 @@ final class Providers implements NodeServices {
         this.candidates = candidates.stream()
                 .dropWhile(candidate -> !candidate.name().equals(first.getKey()))
                 .toList();
+        fellBack = new Warning(myPe);
         this.wiring = wiring;
         this.singleCopy = singleCopy;
         built.put(first.getKey(), first.getValue());
@@ -57,6 +62,9 @@ final class Providers implements NodeServices {
             try {
                 SharedSegment segment = provider(candidate).create(byteSize);
                 if (!toAttach || segment.key().isPresent()) {
+                    if (!reasons.isEmpty()) {
+                        warnOfFallBack(candidate.name(), segment, reasons);
+                    }
                     return new Labelled(candidate.name(), segment);
                 }
                 segment.close();
@@ -67,6 +75,16 @@ final class Providers implements NodeServices {
         }
         throw new NoMemoryException("no sshmem component can create a segment of " + Sizes.format(byteSize) + " ("
                 + String.join("; ", reasons) + ")");
+    }
+
+    private void warnOfFallBack(String name, SharedSegment segment, List<String> reasons) {
+        String cost = segment.key().isPresent()
+                ? ""
+                : ", which neighbours cannot map, so their accesses cost a system call or more";
+        fellBack.giveOnce("a segment of " + Sizes.format(segment.memory().byteSize()) + " comes from sshmem " + name
+                + cost + ". The cause is in sshmem " + String.join("; ", reasons)
+                + " To get an exception instead, pass --mca sshmem "
+                + candidates.getFirst().name() + ".");
     }
 
     @Override

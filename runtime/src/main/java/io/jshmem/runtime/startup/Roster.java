@@ -24,14 +24,16 @@ final class Roster implements Job {
     private final int[] nodes;
     private final long id;
     private final long maxHeapBytes;
+    private final long peakHeapBytes;
     private final List<String> orders;
 
     private Roster(int myPe, int nPes, List<String> lines) {
         this.myPe = myPe;
         id = Long.parseLong(lines.get(0));
         maxHeapBytes = Long.parseLong(lines.get(1));
-        nodes = expand(lines.get(2), nPes);
-        orders = lines.subList(3, lines.size());
+        peakHeapBytes = Long.parseLong(lines.get(2));
+        nodes = expand(lines.get(3), nPes);
+        orders = lines.subList(4, lines.size());
     }
 
     static Roster decide(StartUpVoting voting, Bootstrap bootstrap, Mca mca, JobSettings settings) {
@@ -73,6 +75,11 @@ final class Roster implements Job {
         return maxHeapBytes;
     }
 
+    /** What the heap may hold for the moment of a resize: the smallest share of memory that a PE has. */
+    long peakHeapBytes() {
+        return peakHeapBytes;
+    }
+
     /** PE 0's candidates, highest first. All PEs follow this one order, whatever their own priorities. */
     List<String> order(Framework<?> framework) {
         String names = orders.get(FRAMEWORKS.indexOf(framework));
@@ -96,12 +103,14 @@ final class Roster implements Job {
             pesOnNode[nodes[pe]]++;
         }
         long maxHeap = Long.MAX_VALUE;
+        long peakHeap = Long.MAX_VALUE;
         for (int pe = 0; pe < nodes.length; pe++) {
             maxHeap = Math.min(maxHeap, cards.get(pe).heapLimit(pesOnNode[nodes[pe]]));
+            peakHeap = Math.min(peakHeap, cards.get(pe).memory() / pesOnNode[nodes[pe]]);
         }
         StringJoiner lines = new StringJoiner("\n");
         lines.add(Long.toString(ThreadLocalRandom.current().nextLong()));
-        lines.add(Long.toString(maxHeap)).add(compress(nodes));
+        lines.add(Long.toString(maxHeap)).add(Long.toString(peakHeap)).add(compress(nodes));
         for (Framework<?> framework : FRAMEWORKS) {
             StringJoiner names = new StringJoiner(",");
             for (Candidate<?> candidate : mca.candidates(framework)) {
@@ -143,8 +152,7 @@ final class Roster implements Job {
         return nodes;
     }
 
-    private record Card(
-            String node, boolean sharesProcess, long memory, long javaHeap, long maxHeap, String sharedSettings) {
+    record Card(String node, boolean sharesProcess, long memory, long javaHeap, long maxHeap, String sharedSettings) {
         String pack() {
             return String.join(
                     "\n",
@@ -174,7 +182,7 @@ final class Roster implements Job {
             long share = memory / pesOnNode;
             long left = share - (sharesProcess ? javaHeap / pesOnNode : javaHeap);
             // Four plain JVMs on a node claim all of its memory between them, and seldom use it.
-            return left > 0 ? left : share / 2;
+            return Math.max(left, share / 2);
         }
     }
 }

@@ -52,6 +52,7 @@ public record RunningPe(
     public Optional<IllegalStateException> shutdown() {
         teams.world().barrier(() -> "shutdown()", streams::quietAll);
         Optional<IllegalStateException> lostMail = post.endAll();
+        memory.endAll();
         // A set status would close the launcher's channel under us.
         boolean interrupted = Thread.interrupted();
         try {

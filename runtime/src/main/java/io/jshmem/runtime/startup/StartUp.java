@@ -121,6 +121,7 @@ public final class StartUp {
                 .orElseThrow(() -> selection.refusal(Framework.MEMHEAP, "No memheap component is usable."))
                 .getValue();
         Providers providers = new Providers(
+                roster.myPe(),
                 selection
                         .first(Framework.SSHMEM, roster)
                         .orElseThrow(() -> selection.refusal(Framework.SSHMEM, "No sshmem component is usable.")),
@@ -170,7 +171,7 @@ public final class StartUp {
         TeamServices forTeams = new TeamServices(waits, health, frames, noUnmappedShelves, profile);
         Teams teams = new Teams(roster, nodesMapped, pool, streams, forTeams);
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
-        SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes);
+        SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes, roster.peakHeapBytes());
         Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits);
         if (profile != null) {
             profile.begin();

@@ -12,6 +12,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PlacementTest {
     @Test
+    void aLargerJavaHeapNeverRaisesTheAutomaticCapNorLeavesUnderHalfTheShare() {
+        long memory = 24L << 30;
+        long previous = memory / 2;
+        for (long javaHeap = 0; javaHeap <= 2 * memory; javaHeap += 100 << 20) {
+            long cap = new Roster.Card("node", false, memory, javaHeap, JobSettings.AUTO, "").heapLimit(2);
+            assertThat(cap).as("with a Java heap of %d", javaHeap).isBetween(memory / 4, previous);
+            previous = cap;
+        }
+    }
+
+    @Test
     void anyPlacementSurvivesCompression() {
         Random random = new Random(1);
         for (int pes = 1; pes < 200; pes++) {

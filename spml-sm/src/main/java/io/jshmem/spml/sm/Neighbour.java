@@ -1,5 +1,6 @@
 package io.jshmem.spml.sm;
 
+import io.jshmem.os.Warning;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
@@ -9,6 +10,7 @@ import io.jshmem.spi.smsc.SingleCopy;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.sshmem.Attachment;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
@@ -26,14 +28,25 @@ final class Neighbour implements AutoCloseable {
      *
      * @param progress serves this PE's own request slots
      * @param requestBytes counts what requests carried
+     * @param notReached for a neighbour that single copy does not reach
      */
-    record Origin(Job job, NodeServices node, Waiter waiter, BooleanSupplier progress, LongAdder requestBytes) {}
+    record Origin(
+            Job job,
+            NodeServices node,
+            Waiter waiter,
+            BooleanSupplier progress,
+            LongAdder requestBytes,
+            Warning notReached) {}
 
     private final Origin origin;
     private final int pe;
     private final Attachment attachment;
     private final RequestSlots requests;
     private final String awaited;
+
+    /** Threads beyond one a slot queue here. In the wait loop, every answer would wake them all. */
+    private final Semaphore turns = new Semaphore(RequestSlots.SLOTS);
+
     private SingleCopy.@Nullable Endpoint endpoint;
 
     Neighbour(Origin origin, int pe, byte[] slotsKey) {
@@ -49,6 +62,16 @@ final class Neighbour implements AutoCloseable {
 
     /** Has {@code fill} write a request, and returns what {@code collect} takes from the answer. */
     long request(Consumer<Slot> fill, ToLongFunction<Slot> collect) {
+        // Those who have a turn drive progress, and give it up when the job fails.
+        turns.acquireUninterruptibly();
+        try {
+            return exchange(fill, collect);
+        } finally {
+            turns.release();
+        }
+    }
+
+    private long exchange(Consumer<Slot> fill, ToLongFunction<Slot> collect) {
         Slot slot = claim();
         boolean ownerHasIt = false;
         try {
@@ -139,8 +162,12 @@ final class Neighbour implements AutoCloseable {
                 endpoint = singleCopy.endpoint(pe);
             } catch (PeerLostException e) {
                 throw e;
-            } catch (ComponentException _) {
+            } catch (ComponentException e) {
                 // Start-up tried only one neighbour, and this one may run under other rules.
+                origin.notReached()
+                        .giveOnce("copies with PE " + pe
+                                + " go through the request slots, which is slower, since smsc cannot reach it: "
+                                + e.getMessage() + ". Start all PEs of a node alike, or pass --mca smsc none.");
                 return null;
             }
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * clears that bit serves the request, so neither side takes a lock.
  */
 final class RequestSlots {
-    private static final int SLOTS = 8;
+    static final int SLOTS = 8;
     private static final StructLayout LAYOUT = structLayout(
             JAVA_INT.withName("posted"),
             paddingLayout(124),

@@ -1,5 +1,6 @@
 package io.jshmem.spml.sm;
 
+import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.SetupException;
@@ -91,6 +92,7 @@ final class SlotServer implements AutoCloseable {
             synchronized (region) {
                 apply(slot, region);
             }
+            MemoryFaults.raisePending();
             slot.answer();
         } catch (AccessRefusedException e) {
             slot.refuse(String.valueOf(e.getMessage()));

@@ -1,5 +1,6 @@
 package io.jshmem.spml.sm;
 
+import io.jshmem.os.Warning;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.Region;
@@ -27,6 +28,8 @@ final class SmTransport implements Transport {
     private final LongAdder requestBytes = new LongAdder();
     private final Map<Long, DirectKey> regions = new ConcurrentHashMap<>();
     private final Map<Integer, Neighbour> neighbours = new HashMap<>();
+    private final Warning notPinned;
+    private final Warning notReached;
     private volatile @Nullable SlotServer server;
 
     @Inject
@@ -34,6 +37,8 @@ final class SmTransport implements Transport {
         this.job = job;
         this.node = node;
         this.waiter = waiter;
+        notPinned = new Warning(job.myPe());
+        notReached = new Warning(job.myPe());
     }
 
     @Override
@@ -83,8 +88,11 @@ final class SmTransport implements Transport {
         SingleCopy singleCopy = node.singleCopy().orElse(null);
         try {
             return singleCopy != null ? singleCopy.register(region) : null;
-        } catch (ComponentException _) {
+        } catch (ComponentException e) {
             // A driver cannot pin every kind of mapping, and the request slots need no pinning.
+            notPinned.giveOnce("neighbours copy a region of " + region.byteSize()
+                    + " bytes through the request slots, which is slower, since smsc cannot register it: "
+                    + e.getMessage() + ". Use --mca smsc cma, which pins nothing.");
             return null;
         }
     }
@@ -108,7 +116,9 @@ final class SmTransport implements Transport {
         return neighbours.computeIfAbsent(
                 pe,
                 _ -> new Neighbour(
-                        new Neighbour.Origin(job, node, waiter, this::progress, requestBytes), pe, slotsKey));
+                        new Neighbour.Origin(job, node, waiter, this::progress, requestBytes, notReached),
+                        pe,
+                        slotsKey));
     }
 
     @Override

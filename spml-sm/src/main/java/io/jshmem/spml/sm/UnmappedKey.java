@@ -1,5 +1,6 @@
 package io.jshmem.spml.sm;
 
+import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.smsc.SingleCopy.PeerMemory;
 import io.jshmem.spi.spml.AccumulateOp;
@@ -89,6 +90,7 @@ final class UnmappedKey extends SmKey {
                     slot -> {
                         if (into != null) {
                             MemorySegment.copy(slot.data(), 0, into, done, size);
+                            MemoryFaults.raisePending();
                         }
                         return size;
                     });
@@ -97,6 +99,7 @@ final class UnmappedKey extends SmKey {
 
     private static void fill(MemorySegment payload, MemorySegment source, long from) {
         MemorySegment.copy(source, from, payload, 0, payload.byteSize());
+        MemoryFaults.raisePending();
     }
 
     private boolean copiedDirectly(long offset, MemorySegment local, boolean outward) {
