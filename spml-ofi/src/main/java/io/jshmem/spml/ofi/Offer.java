@@ -102,11 +102,15 @@ final class Offer implements AutoCloseable {
         }
     }
 
-    /** On efa-direct a PE hears only from those whose address it has been given, and in packets. */
+    /**
+     * On efa-direct a PE hears only from those whose address it has been given, and in packets. tcp lists, under its own
+     * name, an entry that is no interface.
+     */
     private boolean isFit() {
         long longest = info.follow("ep_attr", FiAbi.EP_ATTR).get("max_msg_size");
         return !UNFIT.contains(coreProvider())
                 && !NativeLibrary.text(fabricAttributes().get("name")).equals("efa-direct")
+                && (usesCard() || !domain().equals(coreProvider()))
                 && Long.compareUnsigned(longest, Transfer.MOST_BYTES) >= 0;
     }
 
