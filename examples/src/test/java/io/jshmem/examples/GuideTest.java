@@ -61,6 +61,8 @@ class GuideTest {
                         "SymmetricLongs",
                         "RemoteLongs",
                         "Team",
+"Mailbox",
+"Values",
                         "Context",
                         "GlobalLock",
                         "Window",

@@ -69,7 +69,8 @@ public final class Compare {
         IO.println(conditions + ". A ratio above 1 means that jshmem is faster.");
         IO.print(results.table());
         if (options.chart().isPresent()) {
-            Files.writeString(options.chart().get(), new Chart(results.rows(), conditions).svg());
+            List<Results.Row> rows = results.rows();
+ Files.writeString(options.chart().get(), SizeChart.suits(rows) ? new SizeChart(rows, conditions).svg() : new Chart(rows, conditions).svg());
         }
     }
 

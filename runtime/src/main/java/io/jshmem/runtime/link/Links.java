@@ -138,7 +138,7 @@ public final class Links implements AutoCloseable {
     /** Sends a copy of the first {@code length} bytes, after filling in those before {@link Parcel#BODY}. */
     public void send(int pe, int kind, byte[] parcel, int length) {
         health.requireRunning();
-        ParcelBytes.putInt(parcel, Parcel.KIND, kind);
+        Parcel.address(parcel, job.myPe(), kind);
         try {
             Link link = to(pe);
             if (link.send(parcel, length)) {
@@ -300,7 +300,7 @@ public final class Links implements AutoCloseable {
         if (known != null) {
             return known;
         }
-        Link made = new Link(job.myPe(), carrierTo(pe), pool);
+        Link made = new Link( carrierTo(pe), pool);
         return Objects.requireNonNullElse(links.compareAndExchange(pe, null, made), made);
     }
 

@@ -26,7 +26,10 @@ final class ShelfWriter implements Carrier {
     private final long writtenWord;
     private final ShelfPeer peer;
     private final AtomicLong announced = new AtomicLong();
-    private long written;
+    private final AtomicLong pushed = new AtomicLong();
+
+ // Under the link's lock.
+private long written;
     private long knownRead;
 
     ShelfWriter(MemorySegment own, ShelfLayout layout, int myPlace, int peersPlace, ShelfPeer peer) {
@@ -42,7 +45,7 @@ final class ShelfWriter implements Carrier {
     }
 
     @Override
-    public synchronized int push(byte[] parcel, int done, int length) {
+    public int push(byte[] parcel, int done, int length) {
         long mask = ring.byteSize() - 1;
         while (done < length) {
             if (room() < recordBytes(length - done)) {
@@ -59,6 +62,7 @@ final class ShelfWriter implements Carrier {
             ShelfPeer.WORD.setRelease(ring, at, (long) length << Integer.SIZE | piece);
             done += piece;
         }
+ pushed.setRelease(written);
         return done;
     }
 
@@ -71,10 +75,7 @@ final class ShelfWriter implements Carrier {
     }
 
     private void tellWritten() {
-        long to;
-        synchronized (this) {
-            to = written;
-        }
+        long to = pushed.get();
         long from = announced.getAndAccumulate(to, Math::max);
         if (to > from) {
             peer.raise(writtenWord, from, to);

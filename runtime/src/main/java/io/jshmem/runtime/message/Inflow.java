@@ -20,7 +20,10 @@ final class Inflow {
     /** A parcel that is not to be opened before {@code dueAt}, under the order check. */
     record Held(Parcel parcel, long dueAt) {}
 
-    final int rank;
+    /** Less credit than this is not worth taking a lock for. It is under half of the smallest window. */
+ private static final int SMALLEST_RETURN = 2048;
+
+ final int rank;
     final ArrayDeque<Held> held = new ArrayDeque<>(2);
 
     // Whether the inbox has it on each of its lists.
@@ -34,6 +37,7 @@ final class Inflow {
     private final ArrayDeque<Letter> setAside = new ArrayDeque<>(2);
     private final ArrayDeque<Letter> unpaid = new ArrayDeque<>(2);
     private @Nullable Letter current;
+ private int owed;
 
     /** The long message whose pieces are arriving, and the part of it that is still to fill. */
     private @Nullable Letter assembling;
@@ -63,7 +67,11 @@ final class Inflow {
         if (letter != null && letter.backlogBytes > 0) {
             backlog.release(letter.backlogBytes);
         } else if (letter != null) {
-            back.owe(MailFormat.cost(letter.end));
+            owed += MailFormat.cost(letter.end);
+            if (owed >= SMALLEST_RETURN) {
+                back.owe(owed);
+                owed = 0;
+            }
         }
         return letter;
     }

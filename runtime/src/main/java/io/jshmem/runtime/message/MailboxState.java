@@ -166,7 +166,11 @@ public final class MailboxState<T> {
         return sender.sent();
     }
 
-    boolean hasReceiver() {
+    boolean hasEnded() {
+ return ended;
+ }
+
+ boolean hasReceiver() {
         return receiver != null;
     }
 

@@ -40,6 +40,9 @@ public final class PostOffice implements Buffering {
     private final LongAdder sentByEnded = new LongAdder();
     private boolean opened;
 
+ /** For the thread that serves the links. */
+ private @Nullable MailboxState<?> lastServed;
+
     public PostOffice(
             Links links, ProgressLoop waits, Streams streams, long maxBacklogBytes, @Nullable Profile profile) {
         this.links = links;
@@ -222,7 +225,12 @@ public final class PostOffice implements Buffering {
 
     /** A parcel for a mailbox that has ended is a late credit, or mail that its end has reported as lost. */
     private void bring(Parcel parcel) {
-        MailboxState<?> mailbox = mailboxes.get(ParcelBytes.getLong(parcel.bytes(), MailFormat.MAILBOX));
+        long id = ParcelBytes.getLong(parcel.bytes(), MailFormat.MAILBOX);
+        MailboxState<?> mailbox = lastServed;
+        if (mailbox == null || mailbox.id() != id || mailbox.hasEnded()) {
+            mailbox = mailboxes.get(id);
+            lastServed = mailbox;
+        }
         if (mailbox != null) {
             mailbox.bring(parcel);
         }
