@@ -44,6 +44,9 @@ final class JitDefaults {
                 // A long loop then finds its optimised code sooner.
                 "-XX:Tier3BackedgeNotifyFreqLog=8",
                 "-XX:CompileCommand=quiet",
+                // A codec makes records here. Left to a profile that all callers share, it is at times not inlined,
+                // and then every message is allocated.
+                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::allocateInstance",
                 // Linking lambdas and native calls makes this code look hot, though it hardly runs after start-up.
                 "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,10.0"));
         for (String method : COMPILED_ONCE) {
