@@ -7,7 +7,6 @@ import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Staging;
 import io.jshmem.spml.common.Transfer;
-import io.jshmem.spml.ofi.Header.Type;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -61,15 +60,15 @@ final class OfiWire implements PeerWire {
             return hasEnded(transfer);
         }
         switch (transfer.kind) {
-            case PARCEL -> send(Type.PARCEL, transfer, transfer.length, false);
-            case PUT -> send(Type.PUT, transfer, transfer.length, false);
-            case POST -> send(Type.POST, transfer, transfer.length, false);
-            case GET -> send(Type.GET, transfer, 0, false);
-            case FETCH -> send(Type.FETCH, transfer, Transfer.REPLY_OFFSET + transfer.length, false);
+            case PARCEL -> send(Header.Type.PARCEL, transfer, transfer.length, false);
+            case PUT -> send(Header.Type.PUT, transfer, transfer.length, false);
+            case POST -> send(Header.Type.POST, transfer, transfer.length, false);
+            case GET -> send(Header.Type.GET, transfer, 0, false);
+            case FETCH -> send(Header.Type.FETCH, transfer, Transfer.REPLY_OFFSET + transfer.length, false);
             case FLUSH -> {
                 // libfabric's own writes end only when they are delivered.
                 if (hasUnconfirmedWrites) {
-                    send(Type.FLUSH, transfer, 0, false);
+                    send(Header.Type.FLUSH, transfer, 0, false);
                 }
             }
         }
@@ -86,12 +85,12 @@ final class OfiWire implements PeerWire {
     private void nudge() {
         if (!driver.usesCard() && System.nanoTime() - lastNudge >= NUDGE_NANOS) {
             lastNudge = System.nanoTime();
-            send(Type.NUDGE, engine.newMessage(0), 0, true);
+            send(Header.Type.NUDGE, engine.newMessage(0), 0, true);
         }
     }
 
     void reply(Transfer reply) {
-        send(Type.REPLY, reply, reply.length, true);
+        send(Header.Type.REPLY, reply, reply.length, true);
     }
 
     void replied(long data, long length) {
@@ -101,8 +100,8 @@ final class OfiWire implements PeerWire {
         asker.progress--;
     }
 
-    private void send(Type type, Transfer transfer, long dataBytes, boolean own) {
-        if (type.isNumbered() && sequence == 0 && type != Type.HELLO) {
+    private void send(Header.Type type, Transfer transfer, long dataBytes, boolean own) {
+        if (type.isNumbered() && sequence == 0 && type != Header.Type.HELLO) {
             greet();
         }
         Header.write(type, transfer, driver.myPe(), type.isNumbered() ? sequence++ : 0);
@@ -126,7 +125,7 @@ final class OfiWire implements PeerWire {
         byte[] name = driver.name();
         Transfer hello = engine.newMessage(name.length);
         MemorySegment.copy(name, 0, Unchecked.MEMORY, JAVA_BYTE, hello.address, name.length);
-        send(Type.HELLO, hello, name.length, true);
+        send(Header.Type.HELLO, hello, name.length, true);
     }
 
     private void submit(Posting posting) {
