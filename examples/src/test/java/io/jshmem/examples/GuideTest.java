@@ -1,5 +1,7 @@
 package io.jshmem.examples;
 
+import org.junit.jupiter.api.Tag;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Holds the guide's code, and the names in the porting tables, against the API. */
+@Tag("slow")
 class GuideTest {
     @TempDir
     Path folder;

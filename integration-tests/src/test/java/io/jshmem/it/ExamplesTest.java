@@ -1,5 +1,7 @@
 package io.jshmem.it;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.Program;
@@ -20,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples as a newcomer runs them. Each checks itself, and these tests check the answer that it prints. */
+@Tag("slow")
 class ExamplesTest {
     @Test
     void hello() {

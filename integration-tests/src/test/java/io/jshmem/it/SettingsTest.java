@@ -1,5 +1,7 @@
 package io.jshmem.it;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Settings as they travel from the command line, the environment and files to every PE. */
+@Tag("slow")
 class SettingsTest {
     /** The first is given at the lowest level only, the second at the two lowest, and so on. */
     private static final List<String> STAIRS = List.of(

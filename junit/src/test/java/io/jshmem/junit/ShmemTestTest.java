@@ -1,5 +1,7 @@
 package io.jshmem.junit;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -39,6 +41,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.AssertionFailedError;
 import org.opentest4j.TestAbortedException;
 
+@Tag("slow")
 class ShmemTestTest {
     private static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
 

@@ -1,5 +1,7 @@
 package io.jshmem.os;
 
+import org.junit.jupiter.api.Tag;
+
 import static java.util.Map.entry;
 
 import io.jshmem.testing.CProbe;
@@ -10,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class MemoryConstantsTest {
     @Test
     void constantsMatchTheHeaders(@TempDir Path scratch) throws IOException {

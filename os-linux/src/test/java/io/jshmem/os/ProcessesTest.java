@@ -1,5 +1,7 @@
 package io.jshmem.os;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.jshmem.testing.CProbe;
@@ -10,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ProcessesTest {
     @Test
     void theConstantsAreTheHeaders(@TempDir Path scratch) throws IOException {

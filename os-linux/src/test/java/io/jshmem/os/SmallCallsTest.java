@@ -1,5 +1,7 @@
 package io.jshmem.os;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.testing.CProbe;
@@ -11,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class SmallCallsTest {
     @Test
     void constantsMatchTheHeaders(@TempDir Path scratch) throws IOException {

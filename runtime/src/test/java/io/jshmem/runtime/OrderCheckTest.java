@@ -1,5 +1,7 @@
 package io.jshmem.runtime;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.Cmp;
@@ -11,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Three classic mistakes, each beside its cure. */
+@Tag("slow")
 class OrderCheckTest {
     private static final int SEEDS = 10;
     private static final long DATA = 42;

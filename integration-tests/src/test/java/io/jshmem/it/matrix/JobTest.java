@@ -1,5 +1,7 @@
 package io.jshmem.it.matrix;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -33,6 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How jobs start and end. */
+@Tag("slow")
 class JobTest {
     @Test
     void runWithoutALauncherIsAJobOfOnePeAndCanBeRepeated() {

@@ -1,5 +1,7 @@
 package io.jshmem.it.matrix;
 
+import org.junit.jupiter.api.Tag;
+
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Needs;
@@ -10,6 +12,7 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 /** The columns that need no native library. */
+@Tag("slow")
 class MatrixTest {
     /** These jobs are over before the optimising compiler would pay for itself. */
     private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";

@@ -1,5 +1,7 @@
 package io.jshmem.it.node;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.jshmem.it.node.CarrierCases.CARRIER;
 import static io.jshmem.it.node.CarrierCases.MAILBOX;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,6 +31,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Windows between the processes of one node, on each mechanism, and the choice among those. */
+@Tag("slow")
 class NodeWindowsTest {
     private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
 

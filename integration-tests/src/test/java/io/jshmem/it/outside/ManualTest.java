@@ -1,5 +1,7 @@
 package io.jshmem.it.outside;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.testing.Checkout;
@@ -11,6 +13,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class ManualTest {
     private static final Pattern LISTING = Pattern.compile("(?s)```(?:java|xml|hocon)\n(.*?)```");
 

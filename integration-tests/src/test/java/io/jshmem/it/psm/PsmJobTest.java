@@ -1,5 +1,7 @@
 package io.jshmem.it.psm;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -21,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** How jobs on psm start and end. */
+@Tag("slow")
 class PsmJobTest {
     /** Runs a command, and then lists what it left in the namespace's /dev/shm. */
     private static final List<String> THEN_LIST_SHM =

@@ -1,5 +1,7 @@
 package io.jshmem.it.psm;
 
+import org.junit.jupiter.api.Tag;
+
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.BatchCountCases;
 import io.jshmem.it.matrix.BatchingCases;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 /** The matrix with {@code --mca spml psm}. Processes talk through PSM2's device shm, and threads through self. */
+@Tag("slow")
 class PsmMatrixTest {
     private static Column overPsm(Column column) {
         return column.set("spml", "psm")

@@ -1,5 +1,7 @@
 package io.jshmem.it.ucx;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.ConfigurationException;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How jobs on UCX start and end. */
+@Tag("slow")
 class UcxJobTest {
     /** A JVM that crashes writes its report here. */
     @TempDir

@@ -1,5 +1,7 @@
 package io.jshmem.it.ucx;
 
+import org.junit.jupiter.api.Tag;
+
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 
 /** The matrix on the real libucp. Each column also changes a setting or two, since every job costs seconds. */
+@Tag("slow")
 class UcxMatrixTest {
     @TestFactory
     DynamicNode onePe() {

@@ -1,5 +1,7 @@
 package io.jshmem.mtl.psm;
 
+import org.junit.jupiter.api.Tag;
+
 import static java.util.Map.entry;
 
 import io.jshmem.testing.CProbe;
@@ -14,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class AbiTest {
     @Test
     void layoutsAndConstantsAreThoseOfTheHeaders(@TempDir Path scratch) throws IOException {

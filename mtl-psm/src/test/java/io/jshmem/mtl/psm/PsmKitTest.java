@@ -1,5 +1,7 @@
 package io.jshmem.mtl.psm;
 
+import org.junit.jupiter.api.Tag;
+
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.tck.SpmlSuite;
 import io.jshmem.testing.Checkout;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** The conformance kit. Its PEs are threads, so their messages go through PSM2's device self. */
+@Tag("slow")
 class PsmKitTest {
     @TestFactory
     Stream<DynamicTest> kit() {

@@ -1,5 +1,7 @@
 package io.jshmem.mtl.psm;
 
+import org.junit.jupiter.api.Tag;
+
 import static io.jshmem.mtl.psm.Exposed.BYTES;
 import static io.jshmem.mtl.psm.Exposed.HEAP;
 import static io.jshmem.mtl.psm.Exposed.WINDOW;
@@ -36,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real library. PEs 0 and 1 share a process, which runs the checks, and PE 2 has its own. */
+@Tag("slow")
 class TransportTest {
     @Test
     void theTransportInterfaceOverTheRealLibrary(@TempDir Path scratch) {

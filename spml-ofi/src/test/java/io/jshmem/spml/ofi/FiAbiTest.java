@@ -1,5 +1,7 @@
 package io.jshmem.spml.ofi;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.spml.common.NativeStruct;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code -Dofi.include=FOLDER} names the headers of another version. */
+@Tag("slow")
 class FiAbiTest {
     @Test
     void everyConstantAndFieldMatchesTheHeader(@TempDir Path scratch) throws Exception {

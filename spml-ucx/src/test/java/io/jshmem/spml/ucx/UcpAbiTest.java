@@ -1,5 +1,7 @@
 package io.jshmem.spml.ucx;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.spml.common.NativeStruct;
@@ -14,6 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class UcpAbiTest {
     @Test
     void everyConstantAndFieldMatchesTheHeader(@TempDir Path scratch) throws Exception {

@@ -1,5 +1,7 @@
 package io.jshmem.spml.ucx;
 
+import org.junit.jupiter.api.Tag;
+
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jshmem.spi.spml.SpmlComponent;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** The conformance kit, in a JVM that sees no network but loopback. {@code -Ducx.library=PATH} names another build. */
+@Tag("slow")
 class UcxKitTest {
     private static final String DEBIAN = "libucp.so.0";
     private static final String LIBRARY = System.getProperty("ucx.library", DEBIAN);

@@ -1,5 +1,7 @@
 package io.jshmem.sshmem.mmap;
 
+import org.junit.jupiter.api.Tag;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class MmapProviderTest {
     private static final long MIB = 1 << 20;
 
