@@ -321,7 +321,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         try (var _ = array.storage.enter()) {
             long count = LocalSide.lengthOf(src, array);
             MemorySegment memory = mappedFrom(i);
-            if (memory != null && count <= array.length - i && pe != array.myPe()) {
+            if (memory != null && count <= array.length - i && (pe != array.myPe() || !src.isNative())) {
                 BulkCopy.copy(src, 0, memory, array.offset + i * array.type.width(), src.byteSize());
                 return;
             }
@@ -339,7 +339,7 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         try (var _ = array.storage.enter()) {
             long count = LocalSide.roomIn(dst, array);
             MemorySegment memory = mappedFrom(i);
-            if (memory != null && count <= array.length - i && pe != array.myPe()) {
+            if (memory != null && count <= array.length - i && (pe != array.myPe() || !dst.isNative())) {
                 BulkCopy.copy(memory, array.offset + i * array.type.width(), dst, 0, dst.byteSize());
                 VarHandle.acquireFence();
                 return;

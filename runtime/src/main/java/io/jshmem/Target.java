@@ -17,11 +17,9 @@ import org.jspecify.annotations.Nullable;
 record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
     static Target toRead(
             SymmetricArray<?> array, int pe, @Nullable Stream given, String operation, long i, long count) {
-        array.storage.requireLive();
-        Stream stream = given != null ? given : array.storage.memory().streams().defaultStream();
+        PeerKey key = checkedKey(array, pe, operation, i, count);
+        Stream stream = streamOf(array, given);
         PeerChannel channel = stream.channel();
-        PeerKey key = array.storage.peer(pe);
-        array.requireRange(operation, pe, i, count, array.lengthAt(key));
         // An empty slice may start beyond the end of a shorter peer's window.
         return new Target(stream, channel, key, Math.min(array.offset + i * array.type.width(), key.byteSize()));
     }
@@ -67,20 +65,23 @@ record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
 
     static void post(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op, long operand) {
         try (var _ = array.storage.enter()) {
-            Target at = toUpdate(array, pe, stream, i, op);
-            at.channel.post(at.key, at.offset, op, array.type.width(), operand);
+            PeerKey key = keyToUpdate(array, pe, i);
+            int width = array.type.width();
+            streamOf(array, stream).channel().post(key, array.offset + i * width, op, width, operand);
         }
     }
 
     static long addFloating(
             SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits, boolean fetch) {
         try (var _ = array.storage.enter()) {
-            Target at = toUpdate(array, pe, stream, i, AtomicOp.ADD);
+            PeerKey key = keyToUpdate(array, pe, i);
+            PeerChannel channel = streamOf(array, stream).channel();
+            long offset = array.offset + i * array.type.width();
             if (!fetch) {
-                at.channel.addFloatingNbi(at.key, at.offset, array.type.arithmetic(), bits, null);
+                channel.addFloatingNbi(key, offset, array.type.arithmetic(), bits, null);
                 return 0;
             }
-            return at.channel.addFloating(at.key, at.offset, array.type.arithmetic(), bits);
+            return channel.addFloating(key, offset, array.type.arithmetic(), bits);
         }
     }
 
@@ -97,6 +98,24 @@ record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
             }
             return pending;
         }
+    }
+
+    private static PeerKey checkedKey(SymmetricArray<?> array, int pe, String operation, long i, long count) {
+        array.storage.requireLive();
+        PeerKey key = array.storage.peer(pe);
+        array.requireRange(operation, pe, i, count, array.lengthAt(key));
+        return key;
+    }
+
+    /** For the updates that come by the million, and must not make a {@code Target} each. */
+    private static PeerKey keyToUpdate(SymmetricArray<?> array, int pe, long i) {
+        PeerKey key = checkedKey(array, pe, "an atomic update", i, 1);
+        array.requireRemotelyWritable("an atomic update");
+        return key;
+    }
+
+    private static Stream streamOf(SymmetricArray<?> array, @Nullable Stream given) {
+        return given != null ? given : array.storage.memory().streams().defaultStream();
     }
 
     private static Target toUpdate(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, AtomicOp op) {

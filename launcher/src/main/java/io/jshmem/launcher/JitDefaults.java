@@ -6,34 +6,40 @@ import java.util.List;
 /** What the launcher tells the PEs' compilers. They share their cores with PEs that spin, so their time is the job's. */
 final class JitDefaults {
     /**
-     * Where the runtime's paths meet. Each is long, and runs once for a parcel or a wait. Inlined, it would be compiled
+     * Where the runtime's paths meet. Each is long, and runs once for a parcel, a wait or an operation that is not mapped. Inlined, it would be compiled
      * again into every caller, the program's own loops too, which takes the optimising compiler seconds.
      */
     static final List<String> COMPILED_ONCE = List.of(
-            "progress.ProgressLoop::keepWaiting",
-            "progress.ProgressLoop::progress",
-            "progress.ProgressLoop::sleep",
-            "link.Links::send",
-            "link.Links::serve",
-            "link.Links::dispatch",
-            "link.Links::hasArrivals",
-            "link.Conversation::write",
-            "link.Conversation$Source::read",
-            "rma.Batch::send",
-            "rma.Batches::keepPace",
-            "rma.Batches::complete",
-            "rma.BatchingChannel::quiet",
-            "message.PostOffice::flush",
-            "message.PostedMail::sendQueued",
-            "message.PostedMail::transmit",
-            "message.Inbox::collect",
-            "message.Inbox::setAside",
-            "message.MailboxState::poll",
-            "message.MailboxState::await",
-            "message.MailboxState::handleArrived",
-            "message.Drains::*",
-            "team.LeaderExchange::*",
-            "team.TeamFrames::*");
+            // With these inlined, a view's methods are too large to inline, and the view must be allocated.
+"Target::load",
+"Target::store",
+"Target::atomic",
+"Target::post",
+"Target::addFloating",
+"runtime.progress.ProgressLoop::keepWaiting",
+            "runtime.progress.ProgressLoop::progress",
+            "runtime.progress.ProgressLoop::sleep",
+            "runtime.link.Links::send",
+            "runtime.link.Links::serve",
+            "runtime.link.Links::dispatch",
+            "runtime.link.Links::hasArrivals",
+            "runtime.link.Conversation::write",
+            "runtime.link.Conversation$Source::read",
+            "runtime.rma.Batch::send",
+            "runtime.rma.Batches::keepPace",
+            "runtime.rma.Batches::complete",
+            "runtime.rma.BatchingChannel::quiet",
+            "runtime.message.PostOffice::flush",
+            "runtime.message.PostedMail::sendQueued",
+            "runtime.message.PostedMail::transmit",
+            "runtime.message.Inbox::collect",
+            "runtime.message.Inbox::setAside",
+            "runtime.message.MailboxState::poll",
+            "runtime.message.MailboxState::await",
+            "runtime.message.MailboxState::handleArrived",
+            "runtime.message.Drains::*",
+            "runtime.team.LeaderExchange::*",
+            "runtime.team.TeamFrames::*");
 
     private JitDefaults() {}
 
@@ -50,7 +56,7 @@ final class JitDefaults {
                 // Linking lambdas and native calls makes this code look hot, though it hardly runs after start-up.
                 "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,10.0"));
         for (String method : COMPILED_ONCE) {
-            options.add("-XX:CompileCommand=dontinline,io.jshmem.runtime.".concat(method));
+            options.add("-XX:CompileCommand=dontinline,io.jshmem.".concat(method));
         }
         return options;
     }

@@ -15,11 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class JavaArrayReductions {
     private static final int BLOCK_BYTES = 8 << 10;
 
-    /** With more members, each reading all the others' whole arrays costs more than halving them. */
-    private static final int MOST_READING_LONG_ARRAYS = 4;
+    
 
     /** How much a member sends before it turns to what its partner has sent. */
-    private static final int STRETCH_BYTES = 128 << 10;
+    private static final int STRETCH_BYTES = 64 << 10;
 
     private final TeamState team;
     private final int me;
@@ -39,7 +38,7 @@ public final class JavaArrayReductions {
         if (bytes <= (long) Ballot.MOST_WORDS * reduction.type().width() && !reduction.complex()) {
             inBallot(signature, reduction, array);
         } else if (voting.stages().allReadAll()
-                && (size <= MOST_READING_LONG_ARRAYS || bytes * size <= 2L * Stages.BYTES)) {
+                && bytes * size <= 4L * Stages.BYTES) {
             byStages(signature, reduction, array);
         } else if (team.carriesRiders()
                 && bytes <= (team.topology().largestGroup() == 1 ? RideLimits.RIDER_BYTES : Stages.BYTES)) {

@@ -33,7 +33,7 @@ final class Batch {
     private byte[] bytes = {};
     private int fill = Parcel.BODY;
     private long region = NO_REGION;
-    private Landings landings = new Landings();
+    private Landings landings = new Landings(null);
     private boolean watched;
     private long ticketAtLastLook;
     private int fillAtLastLook;
@@ -108,7 +108,7 @@ final class Batch {
         int length = fill;
         fill = Parcel.BODY;
         region = NO_REGION;
-        landings = new Landings();
+        landings = new Landings(landings);
         sent = sent + 1;
         links.send(pe, Parcel.REQUEST, bytes, length);
     }

@@ -74,6 +74,10 @@ final class BatchFormat {
         return op.ordinal() << 5 | type.ordinal() << 1 | (fetches ? FETCHES : 0);
     }
 
+    static boolean isUpdateOfTwoWords(long word) {
+        return code(word) == ACCUMULATE_ONE || (code(word) == ATOMIC && atomicOp(detail(word)) != AtomicOp.COMPARE_SWAP);
+    }
+
     static boolean fetches(int detail) {
         return (detail & FETCHES) != 0;
     }

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.rma;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -25,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class BatchServer {
     private static final VarHandle LONG = JAVA_LONG.varHandle();
 
-    private final Links links;
+    private static final int TOUCHED_AT_ONCE = 64;
+
+private final Links links;
     private final SegmentTable table;
     private final int load;
     private final BitSet refused = new BitSet();
@@ -37,6 +41,11 @@ final class BatchServer {
     private int next;
 
     private int replyFill;
+ private int touchedUpTo;
+
+ @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads.
+ private long touched;
+
     private @Nullable Region region;
 
     /** The memory of a heap segment, which is writable and in one part, and so needs no look at each request. */
@@ -54,9 +63,13 @@ final class BatchServer {
         }
         request = batch.bytes();
         next = Parcel.BODY;
+ touchedUpTo = 0;
         replyFill = Parcel.BODY;
         for (int number = 0; next < batch.length(); ) {
-            long word = takeWord();
+            if (next >= touchedUpTo) {
+ touchAhead(batch.length());
+ }
+long word = takeWord();
             if (BatchFormat.code(word) == BatchFormat.REGION) {
                 select(table.region(BatchFormat.offset(word)));
                 continue;
@@ -75,6 +88,26 @@ final class BatchServer {
         select(null);
         links.send(batch.sender(), Parcel.REPLY, reply, refused.isEmpty() ? replyFill : appendRefusals());
         links.recycle(batch);
+    }
+
+    /**
+     * An atomic waits for its cache line before the next can ask for its own. Plain loads wait side by side, so they fetch
+     * the lines of the coming updates first.
+     */
+    private void touchAhead(int end) {
+        MemorySegment memory = whole;
+        byte[] bytes = request;
+        int at = next;
+        long sum = 0;
+        for (int left = TOUCHED_AT_ONCE; memory != null && left > 0 && at < end; left--, at += 2 * Long.BYTES) {
+            long word = ParcelBytes.getLong(bytes, at);
+            if (!BatchFormat.isUpdateOfTwoWords(word) || BatchFormat.offset(word) >= memory.byteSize()) {
+                break;
+            }
+            sum += memory.get(JAVA_BYTE, BatchFormat.offset(word));
+        }
+        touched = sum;
+        touchedUpTo = at;
     }
 
     private void select(@Nullable Region selected) {

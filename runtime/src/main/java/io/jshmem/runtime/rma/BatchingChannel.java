@@ -356,7 +356,7 @@ final class BatchingChannel implements PeerChannel {
         if (!usedLinks) {
             usedLinks = true;
         }
-        return new LaneRequests(lane, lane.toLink(), peer.regionId(), caller);
+        return lane.toLink(peer.regionId(), caller);
     }
 
     private boolean isSmall(Lane lane, long bytes) {

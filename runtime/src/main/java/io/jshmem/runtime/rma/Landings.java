@@ -26,12 +26,18 @@ final class Landings {
     private @Nullable FirstFailure lastCaller;
 
     /** A segment to fill, or a consumer of one word. */
-    private Object[] targets = {};
+    private Object[] targets;
 
-    private int[] requestOfTarget = {};
+    private int[] requestOfTarget;
     private int targetCount;
     private int requests;
     private int resultBytes;
+
+    /** Starts with room for as many results as {@code previous} had. */
+    Landings(@Nullable Landings previous) {
+        targets = new Object[previous == null ? 0 : previous.targetCount];
+        requestOfTarget = new int[targets.length];
+    }
 
     int requests() {
         return requests;

@@ -18,7 +18,10 @@ final class Lane {
     private final boolean far;
     private volatile @Nullable Batch batch;
 
-    /** That of our last request. */
+    /** Kept so that a burst allocates nothing. */
+ private volatile @Nullable LaneRequests lastRequests;
+
+ /** That of our last request. */
     private volatile long ticket;
 
     // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
@@ -42,19 +45,22 @@ final class Lane {
         return used != null && !used.isAnswered(ticket);
     }
 
-    /** Makes way for requests, and returns the batch for them. */
-    Batch toLink() {
+    /** Makes way for requests, and returns what appends them. */
+ @SuppressWarnings("ReferenceEquality")
+ LaneRequests toLink(long regionId, Caller caller) {
         long upTo = direct;
         if (upTo != directCompleted) {
             channel.quiet(new int[] {pe});
             directCompleted = upTo;
         }
-        Batch used = batch;
-        if (used == null) {
-            used = batches.to(pe);
+        LaneRequests last = lastRequests;
+        if (last == null || last.regionId() != regionId || last.caller() != caller) {
+            Batch used = last == null ? batches.to(pe) : last.batch();
             batch = used;
+            last = new LaneRequests(this, used, regionId, caller);
+            lastRequests = last;
         }
-        return used;
+        return last;
     }
 
     /** Notes a request's ticket. A new one means that an earlier batch has left. */
