@@ -6,6 +6,8 @@ import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
 import io.jshmem.it.matrix.RaceCases;
+import io.jshmem.it.memory.CutFileCases;
+import io.jshmem.it.memory.HotLoopCases;
 import io.jshmem.it.network.MixedCases;
 import io.jshmem.it.network.ProgressCases;
 import io.jshmem.testing.Needs;
@@ -77,6 +79,13 @@ class UcxMatrixTest {
         return UcxJobs.withUcx(Column.launchedBy(2, UcxJobs.twoHosts(2)))
                 .only(HugeCases.class)
                 .matching("Window")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode filesThatWereCutAndMemoryThatEnds() {
+        return UcxJobs.onLoopback(Column.processes(2).only(CutFileCases.class, HotLoopCases.class))
+                .without("afterTheJit|local|Small")
                 .tests();
     }
 
