@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Tag;
@@ -233,7 +234,7 @@ class CheckpointTest {
         crc.update(body.getBytes(UTF_8));
         Files.writeString(
                 Files.createDirectory(folder.resolve("step-0")).resolve("manifest"),
-                body + "crc32c %08x\n".formatted(crc.getValue()));
+                body + String.format(Locale.ROOT, "crc32c %08x\n", crc.getValue()));
         IntStream.rangeClosed(1, 3).forEach(step -> save(step, 1));
         assertThat(outside).exists();
     }

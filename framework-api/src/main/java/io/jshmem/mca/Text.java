@@ -21,7 +21,7 @@ final class Text {
             boolean hidden = Character.isISOControl(c)
                     || Character.getType(c) == Character.FORMAT
                     || (c != ' ' && Character.isSpaceChar(c));
-            quoted.append(hidden ? "\\u%04x".formatted((int) c) : String.valueOf(c));
+            quoted.append(hidden ? String.format(Locale.ROOT, "\\u%04x", (int) c) : String.valueOf(c));
         }
         return quoted.append(text.length() > LONGEST_QUOTE ? "...\"" : "\"").toString();
     }

@@ -15,6 +15,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +124,6 @@ class ExamplesTest {
         for (int i = 0; i < table.length; i++) {
             checksum += table[i] * (2L * i + 1);
         }
-        return "checksum %016x".formatted(checksum);
+        return String.format(Locale.ROOT, "checksum %016x", checksum);
     }
 }

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,9 +78,9 @@ class SettingsTest {
     private static List<String> level(int level, String form) {
         List<String> lines = new ArrayList<>();
         for (String key : STAIRS.subList(level - 1, STAIRS.size())) {
-            lines.add(String.format(form, key, level));
+            lines.add(String.format(Locale.ROOT, form, key, level));
         }
-        lines.add(String.format(form, "memheap.max-size", level + "G"));
+        lines.add(String.format(Locale.ROOT, form, "memheap.max-size", level + "G"));
         return lines;
     }
 

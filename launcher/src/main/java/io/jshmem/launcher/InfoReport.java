@@ -9,6 +9,7 @@ import io.jshmem.mca.Setting;
 import io.jshmem.spi.Probe;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,11 +61,16 @@ final class InfoReport {
                 .mapToInt(row -> row.name().length())
                 .reduce("COMPONENT".length(), Math::max);
         String format = "%-9s  %-" + longestName + "s  %8s  %s\n";
-        out.append(format.formatted("FRAMEWORK", "COMPONENT", "PRIORITY", "STATUS"));
+        out.append(String.format(Locale.ROOT, format, "FRAMEWORK", "COMPONENT", "PRIORITY", "STATUS"));
         for (Row row : components) {
             String status = row.detail().isEmpty() ? row.status() : row.status() + ": " + printable(row.detail());
-            out.append(format.formatted(
-                    row.framework(), row.name(), row.priority() == null ? "-" : row.priority(), status));
+            out.append(String.format(
+                    Locale.ROOT,
+                    format,
+                    row.framework(),
+                    row.name(),
+                    row.priority() == null ? "-" : row.priority(),
+                    status));
         }
         if (!settings.isEmpty()) {
             out.append(all ? "\nSettings\n" : "\nChanged settings (--all lists every one)\n");
@@ -144,7 +150,7 @@ final class InfoReport {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c < ' ' || c > '~') {
-                out.append("\\u%04x".formatted((int) c));
+                out.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
             } else {
                 out.append(c == '"' || c == '\\' ? "\\" : "").append(c);
             }

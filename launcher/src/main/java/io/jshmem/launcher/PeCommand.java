@@ -25,7 +25,7 @@ final class PeCommand {
             "-XX:-UsePerfData",
             // Otherwise each exit waits 300 ms for the threads that sleep in system calls.
             "-XX:UserThreadWaitAttemptsAtExit=0",
-            
+
             // Standard output is the program's alone.
             "-Xlog:disable",
             "-Xlog:all=warning,aot*=off,cds*=off:stderr");

@@ -11,6 +11,7 @@ import io.jshmem.runtime.CountingTransport.LockStep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Phaser;
@@ -67,8 +68,12 @@ class ScaleTest {
             measuring.arriveAndAwaitAdvance();
             if (shmem.myPe() == 0) {
                 System.out.printf(
+                        Locale.ROOT,
                         "%d PEs: %d rounds, %d endpoints, %d KiB of Java heap a PE%n",
-                        pes, rounds, endpoints, (heapInUse() - heapBefore) / pes / 1024);
+                        pes,
+                        rounds,
+                        endpoints,
+                        (heapInUse() - heapBefore) / pes / 1024);
             }
             measuring.arriveAndAwaitAdvance();
         });
@@ -127,8 +132,12 @@ class ScaleTest {
         long mailboxBytes = heaps.get(1) - heaps.get(0);
         long collectivesBytes = heaps.get(2) - heaps.get(1);
         System.out.printf(
+                Locale.ROOT,
                 "%d PEs: rounds %s; a PE holds %d KiB for a mailbox, and %d KiB for the collectives%n",
-                pes, rounds, mailboxBytes >> 10, collectivesBytes >> 10);
+                pes,
+                rounds,
+                mailboxBytes >> 10,
+                collectivesBytes >> 10);
         mostRoundsPerLog.forEach(
                 (name, most) -> assertThat(rounds.get(name)).as(name).isBetween(log, most * log + 6));
         if (pes >= 1024) {

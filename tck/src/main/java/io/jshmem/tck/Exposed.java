@@ -9,6 +9,7 @@ import io.jshmem.spi.sshmem.SharedSegment;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /**
@@ -71,8 +72,14 @@ record Exposed(
     void assertSame(MemorySegment expected, MemorySegment actual, String what) {
         long at = expected.mismatch(actual);
         if (at >= 0) {
-            fail("byte %d of %s is 0x%02x, not 0x%02x (%s)"
-                    .formatted(at, what, actual.get(JAVA_BYTE, at), expected.get(JAVA_BYTE, at), this));
+            fail(String.format(
+                    Locale.ROOT,
+                    "byte %d of %s is 0x%02x, not 0x%02x (%s)",
+                    at,
+                    what,
+                    actual.get(JAVA_BYTE, at),
+                    expected.get(JAVA_BYTE, at),
+                    this));
         }
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Runs a program under a deadline and keeps its output. */
 public final class Command {
@@ -29,8 +30,13 @@ public final class Command {
 
         @Override
         public String toString() {
-            return "%s%nexit status %d%n--- stdout%n%s--- stderr%n%s"
-                    .formatted(String.join(" ", command), status, out, err);
+            return String.format(
+                    Locale.ROOT,
+                    "%s%nexit status %d%n--- stdout%n%s--- stderr%n%s",
+                    String.join(" ", command),
+                    status,
+                    out,
+                    err);
         }
     }
 

@@ -9,6 +9,7 @@ import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -51,9 +52,14 @@ abstract class PmiBootstrap implements Bootstrap {
     @Override
     public void publish(String key, byte[] value) {
         if (key.length() > MAX_KEY_LENGTH || value.length > MAX_VALUE_BYTES) {
-            throw new IllegalArgumentException(
-                    "PE %d cannot publish %s, of %d bytes: a key has at most %d characters, and a value %d bytes"
-                            .formatted(rank(), key, value.length, MAX_KEY_LENGTH, MAX_VALUE_BYTES));
+            throw new IllegalArgumentException(String.format(
+                    Locale.ROOT,
+                    "PE %d cannot publish %s, of %d bytes: a key has at most %d characters, and a value %d bytes",
+                    rank(),
+                    key,
+                    value.length,
+                    MAX_KEY_LENGTH,
+                    MAX_VALUE_BYTES));
         }
         launcher.put(keyPrefix.concat(key), value);
     }

@@ -9,6 +9,7 @@ import io.jshmem.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,7 +58,7 @@ class TerminalTest {
                 .succeeded();
 
         for (int pe = 0; pe < 2; pe++) {
-            String line = "I am %d of 2, property %<d, log %<d.%<d\n".formatted(pe);
+            String line = String.format(Locale.ROOT, "I am %d of 2, property %<d, log %<d.%<d\n", pe);
             assertThat(job.out()).contains("[" + pe + "] " + line);
             assertThat(folder.resolve("logs/first/pe-" + pe + ".out"))
                     .content()

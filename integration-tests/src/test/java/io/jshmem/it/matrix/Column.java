@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -178,7 +179,7 @@ public final class Column {
         Scoreboard scoreboard = new Scoreboard(newFolder());
         scoreboard.assign(cases);
         Command.Result job = command(scoreboard.folder()).within(JOB_DEADLINE).run();
-        String output = "exit status %d%n%s%s".formatted(job.status(), job.out(), job.err());
+        String output = String.format(Locale.ROOT, "exit status %d%n%s%s", job.status(), job.out(), job.err());
         if (!scoreboard.anyJoined()) {
             results.add(failed("the job starts", output));
             return List.of();

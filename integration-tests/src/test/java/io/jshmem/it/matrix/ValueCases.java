@@ -1,8 +1,6 @@
 package io.jshmem.it.matrix;
 
-import java.util.Collections;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -15,6 +13,7 @@ import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.Team;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -63,9 +62,13 @@ public final class ValueCases {
         long[] zero = {0};
         assertNotSame(one, values.broadcast(one, 0));
         assertArrayEquals(new long[] {shmem.nPes()}, values.allReduce(one, addInto));
-        List<long[]> turned = values.allToAll(IntStream.range(0, shmem.nPes()).mapToObj(to -> new long[to * 5000 + shmem.myPe()]).toList());
-        assertThat(turned.stream().map(array -> array.length - shmem.myPe() * 5000)).isEqualTo(IntStream.range(0, shmem.nPes()).boxed().toList());
-        assertNotSame(one, values.allToAll(Collections.nCopies(shmem.nPes(), one)).get(shmem.myPe()));
+        List<long[]> turned = values.allToAll(IntStream.range(0, shmem.nPes())
+                .mapToObj(to -> new long[to * 5000 + shmem.myPe()])
+                .toList());
+        assertThat(turned.stream().map(array -> array.length - shmem.myPe() * 5000))
+                .isEqualTo(IntStream.range(0, shmem.nPes()).boxed().toList());
+        assertNotSame(
+                one, values.allToAll(Collections.nCopies(shmem.nPes(), one)).get(shmem.myPe()));
         long[] before = values.exclusiveScan(one, zero, addInto);
         assertArrayEquals(new long[] {shmem.myPe()}, before);
         assertNotSame(zero, before);

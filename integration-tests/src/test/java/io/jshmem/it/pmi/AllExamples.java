@@ -6,7 +6,14 @@ import java.util.List;
 public final class AllExamples {
     /** With small sizes. All but the first print one line that starts with "Verified". */
     static final List<String> COMMANDS = List.of(
-            "Hello", "Bfs 8", "BucketSort 10000", "Gups 12", "MappedFile", "NasEp S", "ProducerConsumer 100", "Stencil 64 5");
+            "Hello",
+            "Bfs 8",
+            "BucketSort 10000",
+            "Gups 12",
+            "MappedFile",
+            "NasEp S",
+            "ProducerConsumer 100",
+            "Stencil 64 5");
 
     private AllExamples() {}
 

@@ -3,6 +3,7 @@ package io.jshmem.runtime.bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -64,9 +65,10 @@ public final class ProcessTimeout {
         String limit = BigDecimal.valueOf(MILLIS, 3).stripTrailingZeros().toPlainString();
         String row = "jshmem: PE %s ran into the --timeout of " + limit + " s, and waits for %s";
         if (JOINED.isEmpty()) {
-            System.err.println(row.formatted(System.getProperty("jshmem.pe"), "nothing: it has not joined the job"));
+            System.err.println(String.format(
+                    Locale.ROOT, row, System.getProperty("jshmem.pe"), "nothing: it has not joined the job"));
         }
-        JOINED.forEach((pe, listener) -> System.err.println(
-                row.formatted(pe.toString(), listener.waitingFor().orElse(WaitTable.COMPUTES))));
+        JOINED.forEach((pe, listener) -> System.err.println(String.format(
+                Locale.ROOT, row, pe.toString(), listener.waitingFor().orElse(WaitTable.COMPUTES))));
     }
 }

@@ -3,6 +3,7 @@ package io.jshmem.runtime.bootstrap;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -23,8 +24,8 @@ public final class WaitTable {
         int width =
                 groups.values().stream().mapToInt(pes -> ranges(pes).length()).reduce("PE".length(), Math::max);
         String row = "  %-" + width + "s  %s";
-        StringJoiner table = new StringJoiner("\n").add(row.formatted("PE", "waits for"));
-        groups.forEach((what, pes) -> table.add(row.formatted(ranges(pes), what)));
+        StringJoiner table = new StringJoiner("\n").add(String.format(Locale.ROOT, row, "PE", "waits for"));
+        groups.forEach((what, pes) -> table.add(String.format(Locale.ROOT, row, ranges(pes), what)));
         return table.toString();
     }
 

@@ -1,8 +1,7 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.runtime.link.WholeArrays;
-
 import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.link.WholeArrays;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamFrames;
 import io.jshmem.runtime.team.TeamState;
@@ -118,7 +117,9 @@ public final class ValueCollectives<T> {
     private List<T> allToAllOfArrays(List<T> arrays) {
         voting.checked(() -> {
             // Encoding refuses what is too large.
-            arrays.stream().filter(array -> WholeArrays.bytesOf(array).byteSize() >= Format.MAX_BYTES).forEach(format::encode);
+            arrays.stream()
+                    .filter(array -> WholeArrays.bytesOf(array).byteSize() >= Format.MAX_BYTES)
+                    .forEach(format::encode);
             return arrays;
         });
         int kind = WholeArrays.kindOf(arrays.getFirst());
@@ -144,15 +145,15 @@ public final class ValueCollectives<T> {
     }
 
     private byte[] encode(@Nullable T value) {
- return format.encode(present(value));
- }
+        return format.encode(present(value));
+    }
 
- private T present(@Nullable T value) {
- if (value == null) {
+    private T present(@Nullable T value) {
+        if (value == null) {
             throw new NullPointerException(
                     "PE " + team.members().pe(me) + ": a value of " + format.name() + " may not be null");
- }
- return value;
+        }
+        return value;
     }
 
     private List<byte @Nullable []> encodeOneForEach(String method, @Nullable List<? extends T> values) {

@@ -6,6 +6,7 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
 import jakarta.inject.Inject;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -47,9 +48,14 @@ final class LocalBootstrap implements Bootstrap {
     @Override
     public void publish(String key, byte[] value) {
         if (key.length() > MAX_KEY_LENGTH || value.length > MAX_VALUE_BYTES) {
-            throw new IllegalArgumentException(
-                    "PE %d cannot publish %d bytes as %s: the limits are %d bytes, and %d characters a key"
-                            .formatted(rank(), value.length, key, MAX_VALUE_BYTES, MAX_KEY_LENGTH));
+            throw new IllegalArgumentException(String.format(
+                    Locale.ROOT,
+                    "PE %d cannot publish %d bytes as %s: the limits are %d bytes, and %d characters a key",
+                    rank(),
+                    value.length,
+                    key,
+                    MAX_VALUE_BYTES,
+                    MAX_KEY_LENGTH));
         }
         Message.Publish publish = new Message.Publish(rank(), key, value.clone());
         // A PE sees its own values without a fence.

@@ -5,6 +5,7 @@ import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricDoubles;
 import io.jshmem.SymmetricLongs;
+import java.util.Locale;
 
 /** The program from which the PEs' AOT cache is made: it does once what most programs do. */
 final class Rehearsal {
@@ -23,7 +24,7 @@ final class Rehearsal {
             shmem.barrierAll();
             shmem.world().allReduce(Op.SUM, doubles, doubles);
             long sum = shmem.world().allReduce(Op.SUM, longs.on(next).get(0));
-            System.out.printf("PE %d: %d, %.1f%n", shmem.myPe(), sum, doubles.get(0));
+            System.out.printf(Locale.ROOT, "PE %d: %d, %.1f%n", shmem.myPe(), sum, doubles.get(0));
             IO.println("PE " + shmem.myPe() + " of " + shmem.nPes());
             longs.free();
         });

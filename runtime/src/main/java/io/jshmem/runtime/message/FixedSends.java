@@ -1,6 +1,5 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.ShmemException;
 import io.jshmem.runtime.codec.Format;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -20,10 +19,9 @@ final class FixedSends {
     /** A longer chain would be too large to inline. The types that first sent most recently keep their place. */
     private static final int MOST_TYPES = 12;
 
-    private static final MethodType SEND_TYPE =
-            MethodType.methodType(void.class, Outbox.class, Object.class);
+    private static final MethodType SEND_TYPE = MethodType.methodType(void.class, Outbox.class, Object.class);
     private static final MethodHandle WRITE_ANY = find("writeAny", SEND_TYPE);
- private static final MethodHandle WRITE_FIXED = find("writeFixed", SEND_TYPE.insertParameterTypes(0, Format.class));
+    private static final MethodHandle WRITE_FIXED = find("writeFixed", SEND_TYPE.insertParameterTypes(0, Format.class));
     private static final MethodType TEST_TYPE = SEND_TYPE.changeReturnType(boolean.class);
     private static final MethodHandle HAS_CLASS = find("hasClass", TEST_TYPE.insertParameterTypes(0, Class.class));
     private static final MethodHandle HAS_FORMAT =

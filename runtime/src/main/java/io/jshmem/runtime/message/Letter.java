@@ -1,8 +1,7 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.link.WholeArrays;
-
 import io.jshmem.runtime.link.Parcel;
+import io.jshmem.runtime.link.WholeArrays;
 import org.jspecify.annotations.Nullable;
 
 /** Messages from one member that lie ready: those of one parcel, or one long one. */
@@ -49,4 +48,3 @@ public final class Letter {
         backlogBytes = length;
     }
 }
-

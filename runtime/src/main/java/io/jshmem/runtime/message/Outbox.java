@@ -1,7 +1,6 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.runtime.codec.Format;
-
 import io.jshmem.runtime.link.Links;
 import java.lang.foreign.MemorySegment;
 
@@ -10,8 +9,8 @@ final class Outbox {
     private static final byte[] NO_BUFFER = {};
 
     final Sender<?> sender;
- final Format<?> format;
-final int rank;
+    final Format<?> format;
+    final int rank;
     final PostedMail posted;
     byte[] buffer = NO_BUFFER;
     int fill = MailFormat.MESSAGES;
@@ -31,8 +30,8 @@ final int rank;
 
     Outbox(MailboxState<?> mailbox, int rank, int fixedBytes, PostedMail posted) {
         this.mailbox = mailbox;
- sender = mailbox.sender();
- format = mailbox.format();
+        sender = mailbox.sender();
+        format = mailbox.format();
         this.rank = rank;
         this.fixedBytes = fixedBytes;
         this.posted = posted;
@@ -63,10 +62,10 @@ final int rank;
         limit = posted.isBacklogged() ? -1 : buffer.length - fixedBytes;
     }
 
- /** Has the send under way keep pace, since a parcel has left. */
- void endWithPause() {
- limit = -1;
- }
+    /** Has the send under way keep pace, since a parcel has left. */
+    void endWithPause() {
+        limit = -1;
+    }
 
     /** Posts the buffer's messages, if any. It never waits. */
     void seal() {
@@ -84,7 +83,7 @@ final int rank;
         seal();
         sealed++;
         posted.postLong(bytes, kind, mailbox.epoch());
- endWithPause();
+        endWithPause();
     }
 
     /** Seals, and has the next send open it again. */

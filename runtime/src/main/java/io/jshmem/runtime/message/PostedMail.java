@@ -1,12 +1,11 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.link.WholeArrays;
-
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.jshmem.runtime.link.Links;
 import io.jshmem.runtime.link.Parcel;
 import io.jshmem.runtime.link.ParcelBytes;
+import io.jshmem.runtime.link.WholeArrays;
 import io.jshmem.runtime.profile.Profile;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -160,4 +159,3 @@ final class PostedMail {
         }
     }
 }
-

@@ -1,9 +1,8 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.link.WholeArrays;
-
 import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.link.ParcelBytes;
+import io.jshmem.runtime.link.WholeArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -104,11 +103,10 @@ final class Sender<T> {
         }
         if (!fits) {
             outbox.seal();
- outbox.endWithPause();
+            outbox.endWithPause();
         }
         System.arraycopy(bytes, 0, outbox.buffer, outbox.fill + Integer.BYTES, bytes.length);
         commit(outbox, outbox.fill + Integer.BYTES + bytes.length);
-        
     }
 
     private static void commit(Outbox outbox, int end) {
@@ -119,9 +117,9 @@ final class Sender<T> {
 
     /** Once for each parcel: handles what has arrived, and waits while the target is behind. */
     void keepPace(Outbox outbox) {
- if (outbox.isFull()) {
- outbox.seal();
- }
+        if (outbox.isFull()) {
+            outbox.seal();
+        }
         try {
             mailbox.catchUp(outbox);
         } finally {

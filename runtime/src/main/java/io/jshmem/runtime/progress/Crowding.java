@@ -21,7 +21,7 @@ final class Crowding {
     private static final long LONGEST_BAN_NANOS = 250_000_000;
 
     private long quickestNanos = 2 * SWITCHED_NANOS;
-private int quickYieldsOwed;
+    private int quickYieldsOwed;
     private long banNanos = SHORTEST_BAN_NANOS;
     private long banEnd = System.nanoTime() - LONGEST_BAN_NANOS;
 
@@ -36,7 +36,7 @@ private int quickYieldsOwed;
     void yielded(long before, long after) {
         long took = after - before;
         quickestNanos = Math.min(quickestNanos, took);
- if (took < Math.max(SWITCHED_NANOS, SWITCHED_OVER_QUICKEST * quickestNanos)) {
+        if (took < Math.max(SWITCHED_NANOS, SWITCHED_OVER_QUICKEST * quickestNanos)) {
             quickYieldsOwed = Math.max(0, quickYieldsOwed - 1);
         } else if (took < SLICE_NANOS) {
             quickYieldsOwed = QUICK_YIELDS_TO_SPIN_AGAIN;

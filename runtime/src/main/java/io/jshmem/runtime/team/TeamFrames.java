@@ -1,8 +1,7 @@
 package io.jshmem.runtime.team;
 
-import io.jshmem.runtime.link.WholeArrays;
-
 import io.jshmem.runtime.link.Conversation;
+import io.jshmem.runtime.link.WholeArrays;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;

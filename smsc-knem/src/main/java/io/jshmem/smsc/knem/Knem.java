@@ -8,6 +8,7 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.smsc.SingleCopy;
 import jakarta.inject.Inject;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -79,8 +80,13 @@ final class Knem implements SingleCopy {
             }
             // The driver would cut the copy short and report success.
             if (offset < 0 || local.byteSize() > key.length() - offset) {
-                throw refused("%d bytes at offset %d lie outside its region of %d bytes at 0x%x"
-                        .formatted(local.byteSize(), offset, key.length(), key.base()));
+                throw refused(String.format(
+                        Locale.ROOT,
+                        "%d bytes at offset %d lie outside its region of %d bytes at 0x%x",
+                        local.byteSize(),
+                        offset,
+                        key.length(),
+                        key.base()));
             }
             BounceBuffers.transfer(
                     local,

@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.locks.StampedLock;
 
 /** An open descriptor of the driver, and its four requests. Any thread may call it. */
@@ -37,8 +38,12 @@ final class KnemDevice implements AutoCloseable {
                         result < 0
                                 ? path + " is no KNEM device: " + Errno.describe(result) + ". Check "
                                         + KnemComponent.DEVICE + "."
-                                : "%s has ABI version 0x%x, and jshmem needs 0x%x. Install KNEM 1.1."
-                                        .formatted(path, abi, KnemAbi.VERSION));
+                                : String.format(
+                                        Locale.ROOT,
+                                        "%s has ABI version 0x%x, and jshmem needs 0x%x. Install KNEM 1.1.",
+                                        path,
+                                        abi,
+                                        KnemAbi.VERSION));
             }
             offersDma = ((int) KnemAbi.INFO_FEATURES.get(info) & KnemAbi.FEATURE_DMA) != 0;
         }
