@@ -1,7 +1,5 @@
 package io.jshmem.os;
 
-import org.junit.jupiter.api.Tag;
-
 import static java.util.Map.entry;
 
 import io.jshmem.testing.CProbe;
@@ -9,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,7 +1,5 @@
 package io.jshmem.runtime;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.Cmp;
@@ -9,6 +7,7 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 

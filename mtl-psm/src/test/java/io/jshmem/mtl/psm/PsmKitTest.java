@@ -1,7 +1,5 @@
 package io.jshmem.mtl.psm;
 
-import org.junit.jupiter.api.Tag;
-
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.tck.SpmlSuite;
 import io.jshmem.testing.Checkout;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The conformance kit. Its PEs are threads, so their messages go through PSM2's device self. */

@@ -1,7 +1,5 @@
 package io.jshmem.mtl.psm;
 
-import org.junit.jupiter.api.Tag;
-
 import static io.jshmem.mtl.psm.Exposed.BYTES;
 import static io.jshmem.mtl.psm.Exposed.HEAP;
 import static io.jshmem.mtl.psm.Exposed.WINDOW;
@@ -34,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class JavaArrayReductions {
     private static final int BLOCK_BYTES = 8 << 10;
 
-    
-
     /** How much a member sends before it turns to what its partner has sent. */
     private static final int STRETCH_BYTES = 64 << 10;
 
@@ -37,8 +35,7 @@ public final class JavaArrayReductions {
         long signature = Signature.of("allReduce in place", reduction.signature(), bytes, 0);
         if (bytes <= (long) Ballot.MOST_WORDS * reduction.type().width() && !reduction.complex()) {
             inBallot(signature, reduction, array);
-        } else if (voting.stages().allReadAll()
-                && bytes * size <= 4L * Stages.BYTES) {
+        } else if (voting.stages().allReadAll() && bytes * size <= 4L * Stages.BYTES) {
             byStages(signature, reduction, array);
         } else if (team.carriesRiders()
                 && bytes <= (team.topology().largestGroup() == 1 ? RideLimits.RIDER_BYTES : Stages.BYTES)) {

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 
 /** Our end of the link to one PE: it numbers what leaves, queues what finds no room, and sorts what arrives. */
 final class Link {
-    
+
     private final Carrier carrier;
     private final ParcelPool pool;
 
@@ -21,8 +21,8 @@ final class Link {
     private final Map<Integer, Parcel> early = new HashMap<>();
     private int nextToArrive;
 
-    Link( Carrier carrier, ParcelPool pool) {
-        
+    Link(Carrier carrier, ParcelPool pool) {
+
         this.carrier = carrier;
         this.pool = pool;
     }
@@ -58,7 +58,7 @@ final class Link {
     }
 
     private synchronized boolean pushOrQueue(byte[] parcel, int length) {
-        
+
         ParcelBytes.putInt(parcel, Parcel.NUMBER, nextToSend++);
         boolean first = queued.isEmpty();
         if (first) {

@@ -300,7 +300,7 @@ public final class Links implements AutoCloseable {
         if (known != null) {
             return known;
         }
-        Link made = new Link( carrierTo(pe), pool);
+        Link made = new Link(carrierTo(pe), pool);
         return Objects.requireNonNullElse(links.compareAndExchange(pe, null, made), made);
     }
 

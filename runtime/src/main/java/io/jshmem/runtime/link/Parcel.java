@@ -22,7 +22,7 @@ public record Parcel(byte[] bytes, int length) {
     static final int KINDS = 4;
     static final int NUMBER = 4;
 
- private static final int SENDER_AND_KIND = 0;
+    private static final int SENDER_AND_KIND = 0;
 
     /** The PE that sent it. */
     public int sender() {
@@ -31,11 +31,11 @@ public record Parcel(byte[] bytes, int length) {
 
     int kind() {
         return ParcelBytes.getInt(bytes, SENDER_AND_KIND) % KINDS;
- }
+    }
 
- static void address(byte[] parcel, int sender, int kind) {
- ParcelBytes.putInt(parcel, SENDER_AND_KIND, sender * KINDS + kind);
- }
+    static void address(byte[] parcel, int sender, int kind) {
+        ParcelBytes.putInt(parcel, SENDER_AND_KIND, sender * KINDS + kind);
+    }
 
     int number() {
         return ParcelBytes.getInt(bytes, NUMBER);

@@ -28,8 +28,8 @@ final class ShelfWriter implements Carrier {
     private final AtomicLong announced = new AtomicLong();
     private final AtomicLong pushed = new AtomicLong();
 
- // Under the link's lock.
-private long written;
+    // Under the link's lock.
+    private long written;
     private long knownRead;
 
     ShelfWriter(MemorySegment own, ShelfLayout layout, int myPlace, int peersPlace, ShelfPeer peer) {
@@ -62,7 +62,7 @@ private long written;
             ShelfPeer.WORD.setRelease(ring, at, (long) length << Integer.SIZE | piece);
             done += piece;
         }
- pushed.setRelease(written);
+        pushed.setRelease(written);
         return done;
     }
 

@@ -20,9 +20,9 @@ final class Inflow {
     record Held(Parcel parcel, long dueAt) {}
 
     /** Less credit than this is not worth taking a lock for. It is under half of the smallest window. */
- private static final int SMALLEST_RETURN = 2048;
+    private static final int SMALLEST_RETURN = 2048;
 
- final int rank;
+    final int rank;
     final ArrayDeque<Held> held = new ArrayDeque<>(2);
 
     // Whether the inbox has it on each of its lists.
@@ -36,7 +36,7 @@ final class Inflow {
     private final ArrayDeque<Letter> setAside = new ArrayDeque<>(2);
     private final ArrayDeque<Letter> unpaid = new ArrayDeque<>(2);
     private @Nullable Letter current;
- private int owed;
+    private int owed;
 
     /** The long message whose pieces are arriving, and the part of it that is still to fill. */
     private @Nullable Letter assembling;

@@ -167,10 +167,10 @@ public final class MailboxState<T> {
     }
 
     boolean hasEnded() {
- return ended;
- }
+        return ended;
+    }
 
- boolean hasReceiver() {
+    boolean hasReceiver() {
         return receiver != null;
     }
 

@@ -40,8 +40,8 @@ public final class PostOffice implements Buffering {
     private final LongAdder sentByEnded = new LongAdder();
     private boolean opened;
 
- /** For the thread that serves the links. */
- private @Nullable MailboxState<?> lastServed;
+    /** For the thread that serves the links. */
+    private @Nullable MailboxState<?> lastServed;
 
     public PostOffice(
             Links links, ProgressLoop waits, Streams streams, long maxBacklogBytes, @Nullable Profile profile) {

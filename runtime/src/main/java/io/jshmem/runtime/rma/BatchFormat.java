@@ -75,7 +75,8 @@ final class BatchFormat {
     }
 
     static boolean isUpdateOfTwoWords(long word) {
-        return code(word) == ACCUMULATE_ONE || (code(word) == ATOMIC && atomicOp(detail(word)) != AtomicOp.COMPARE_SWAP);
+        return code(word) == ACCUMULATE_ONE
+                || (code(word) == ATOMIC && atomicOp(detail(word)) != AtomicOp.COMPARE_SWAP);
     }
 
     static boolean fetches(int detail) {

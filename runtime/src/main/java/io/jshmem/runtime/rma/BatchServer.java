@@ -1,7 +1,6 @@
 package io.jshmem.runtime.rma;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,7 +28,7 @@ final class BatchServer {
 
     private static final int TOUCHED_AT_ONCE = 64;
 
-private final Links links;
+    private final Links links;
     private final SegmentTable table;
     private final int load;
     private final BitSet refused = new BitSet();
@@ -41,10 +40,10 @@ private final Links links;
     private int next;
 
     private int replyFill;
- private int touchedUpTo;
+    private int touchedUpTo;
 
- @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads.
- private long touched;
+    @SuppressWarnings("UnusedVariable") // Keeps the JIT from dropping the loads.
+    private long touched;
 
     private @Nullable Region region;
 
@@ -63,13 +62,13 @@ private final Links links;
         }
         request = batch.bytes();
         next = Parcel.BODY;
- touchedUpTo = 0;
+        touchedUpTo = 0;
         replyFill = Parcel.BODY;
         for (int number = 0; next < batch.length(); ) {
             if (next >= touchedUpTo) {
- touchAhead(batch.length());
- }
-long word = takeWord();
+                touchAhead(batch.length());
+            }
+            long word = takeWord();
             if (BatchFormat.code(word) == BatchFormat.REGION) {
                 select(table.region(BatchFormat.offset(word)));
                 continue;

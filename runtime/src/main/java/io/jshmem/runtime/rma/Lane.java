@@ -19,9 +19,9 @@ final class Lane {
     private volatile @Nullable Batch batch;
 
     /** Kept so that a burst allocates nothing. */
- private volatile @Nullable LaneRequests lastRequests;
+    private volatile @Nullable LaneRequests lastRequests;
 
- /** That of our last request. */
+    /** That of our last request. */
     private volatile long ticket;
 
     // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
@@ -46,8 +46,8 @@ final class Lane {
     }
 
     /** Makes way for requests, and returns what appends them. */
- @SuppressWarnings("ReferenceEquality")
- LaneRequests toLink(long regionId, Caller caller) {
+    @SuppressWarnings("ReferenceEquality")
+    LaneRequests toLink(long regionId, Caller caller) {
         long upTo = direct;
         if (upTo != directCompleted) {
             channel.quiet(new int[] {pe});

@@ -1,7 +1,5 @@
 package io.jshmem.spml.ucx;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jshmem.spi.spml.SpmlComponent;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The conformance kit, in a JVM that sees no network but loopback. {@code -Ducx.library=PATH} names another build. */
