@@ -55,9 +55,13 @@ public record Bfs(int scale) implements Program {
         double seconds = (System.nanoTime() - start) / 1e9;
 
         long edges = validate(world, neighbours, tree, root) / 2;
-        long reached = world.allReduce(Op.SUM, Arrays.stream(tree.level).filter(level -> level != UNSEEN).count());
+        long reached = world.allReduce(
+                Op.SUM,
+                Arrays.stream(tree.level).filter(level -> level != UNSEEN).count());
         if (world.myPe() == 0) {
-            System.out.printf("%d edges searched on %d PEs: %.1f million edges a second%n", edges, world.nPes(), edges / seconds / 1e6);
+            System.out.printf(
+                    "%d edges searched on %d PEs: %.1f million edges a second%n",
+                    edges, world.nPes(), edges / seconds / 1e6);
             System.out.printf("Verified: a breadth-first tree of %d vertices%n", reached);
         }
     }
@@ -110,7 +114,9 @@ public record Bfs(int scale) implements Program {
         claims.destroy();
         for (int v = 0; v < neighbours.length; v++) {
             boolean isRoot = v * pes + team.myPe() == root;
-            require(isRoot ? tree.level[v] == 0 : tree.level[v] == UNSEEN || hangsOnAnEdge[v], "a parent is no neighbour one level up");
+            require(
+                    isRoot ? tree.level[v] == 0 : tree.level[v] == UNSEEN || hangsOnAnEdge[v],
+                    "a parent is no neighbour one level up");
         }
         return checked;
     }
@@ -146,7 +152,7 @@ public record Bfs(int scale) implements Program {
 
     /** Renumbers the vertices, since those with many zero bits have the most edges and would all land on PE 0. */
     private int scatter(int vertex) {
-        return Integer.reverse(vertex * 0x9E3779B1 << (Integer.SIZE - scale));
+        return Integer.reverse((vertex * 0x9E3779B1) << (Integer.SIZE - scale));
     }
 
     private static void require(boolean holds, String problem) {

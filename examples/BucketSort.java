@@ -1,7 +1,6 @@
 import io.jshmem.Op;
 import io.jshmem.Program;
 import io.jshmem.Shmem;
-
 import io.jshmem.Team;
 import java.util.Arrays;
 import java.util.List;

@@ -1,18 +1,14 @@
 package io.jshmem.bench;
 
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-
 import io.jshmem.Op;
 import io.jshmem.Shmem;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Times tests as {@code peer/bench.c} does, once the JIT has finished with them. Every method is collective. */
 final class Harness {
@@ -34,7 +30,6 @@ final class Harness {
 
     private final Shmem shmem;
     private final Effort effort;
-    
 
     Harness(Shmem shmem, Effort effort) {
         this.shmem = shmem;
@@ -100,7 +95,8 @@ final class Harness {
             for (Path thread : threads) {
                 try {
                     if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
-                        nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
+                        nanos += Long.parseLong(
+                                Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
                     }
                 } catch (IOException _) {
                     // The thread has ended.

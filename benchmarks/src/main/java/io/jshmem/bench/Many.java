@@ -18,11 +18,11 @@ abstract class Many extends Kernel {
     }
 
     @Override
- final long shortestRun() {
- return 1 << 16;
- }
+    final long shortestRun() {
+        return 1 << 16;
+    }
 
- static long next(long z) {
+    static long next(long z) {
         z ^= z << 13;
         z ^= z >>> 7;
         return z ^ (z << 17);
@@ -33,7 +33,7 @@ abstract class Many extends Kernel {
     }
 
     final int owner(long z) {
-        return (int) ((z >>> 32) * pes >>> 32);
+        return (int) (((z >>> 32) * pes) >>> 32);
     }
 
     final long seed() {

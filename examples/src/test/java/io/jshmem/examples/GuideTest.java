@@ -1,7 +1,5 @@
 package io.jshmem.examples;
 
-import org.junit.jupiter.api.Tag;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,8 +63,8 @@ class GuideTest {
                         "SymmetricLongs",
                         "RemoteLongs",
                         "Team",
-"Mailbox",
-"Values",
+                        "Mailbox",
+                        "Values",
                         "Context",
                         "GlobalLock",
                         "Window",

@@ -1,9 +1,8 @@
 package io.jshmem.it;
 
-import org.junit.jupiter.api.Tag;
-
 import io.jshmem.it.matrix.Column;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Correct programs stay correct under the order check. */

@@ -11,12 +11,12 @@ final class JitDefaults {
      */
     static final List<String> COMPILED_ONCE = List.of(
             // With these inlined, a view's methods are too large to inline, and the view must be allocated.
-"Target::load",
-"Target::store",
-"Target::atomic",
-"Target::post",
-"Target::addFloating",
-"runtime.progress.ProgressLoop::keepWaiting",
+            "Target::load",
+            "Target::store",
+            "Target::atomic",
+            "Target::post",
+            "Target::addFloating",
+            "runtime.progress.ProgressLoop::keepWaiting",
             "runtime.progress.ProgressLoop::progress",
             "runtime.progress.ProgressLoop::sleep",
             "runtime.link.Links::send",

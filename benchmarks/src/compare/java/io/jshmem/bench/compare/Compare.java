@@ -70,7 +70,9 @@ public final class Compare {
         IO.print(results.table());
         if (options.chart().isPresent()) {
             List<Results.Row> rows = results.rows();
- Files.writeString(options.chart().get(), SizeChart.suits(rows) ? new SizeChart(rows, conditions).svg() : new Chart(rows, conditions).svg());
+            Files.writeString(
+                    options.chart().get(),
+                    SizeChart.suits(rows) ? new SizeChart(rows, conditions).svg() : new Chart(rows, conditions).svg());
         }
     }
 

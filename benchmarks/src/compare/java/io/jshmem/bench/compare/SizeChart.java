@@ -5,9 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.StringJoiner;
 
 /** Draws ratios against the size of the data, with a line for each family of tests. Both axes are logarithmic. */
 record SizeChart(List<Results.Row> rows, String conditions) {
@@ -32,7 +32,13 @@ record SizeChart(List<Results.Row> rows, String conditions) {
         int right = LEFT + STEP * (SIZES.size() - 1);
         for (double ratio = 0.125; ratio <= 8; ratio *= 2) {
             add(svg, "<path d=\"M%d %dH%d\" stroke=\"%s\"/>", LEFT, y(ratio), right, ratio == 1 ? "black" : "#d5dae2");
-            text(svg, LEFT - 8, y(ratio) + 4, "end", "black", BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString());
+            text(
+                    svg,
+                    LEFT - 8,
+                    y(ratio) + 4,
+                    "end",
+                    "black",
+                    BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString());
         }
         for (int i = 0; i < SIZES.size(); i++) {
             text(svg, LEFT + STEP * i, 350, "middle", "black", SIZES.get(i));
@@ -46,7 +52,11 @@ record SizeChart(List<Results.Row> rows, String conditions) {
         int index = 0;
         for (Map.Entry<String, StringJoiner> line : lines.entrySet()) {
             String colour = COLOURS.get(index % COLOURS.size());
-            add(svg, "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>", line.getValue(), colour);
+            add(
+                    svg,
+                    "<polyline points=\"%s\" fill=\"none\" stroke=\"%s\" stroke-width=\"2\"/>",
+                    line.getValue(),
+                    colour);
             text(svg, right + 25, 70 + 22 * index++, "start", colour, line.getKey());
         }
         return svg.append("</svg>\n").toString();

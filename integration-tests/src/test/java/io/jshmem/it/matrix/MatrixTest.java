@@ -1,7 +1,5 @@
 package io.jshmem.it.matrix;
 
-import org.junit.jupiter.api.Tag;
-
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Needs;
@@ -9,6 +7,7 @@ import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The columns that need no native library. */

@@ -1,7 +1,5 @@
 package io.jshmem.it.node;
 
-import org.junit.jupiter.api.Tag;
-
 import static io.jshmem.it.node.CarrierCases.CARRIER;
 import static io.jshmem.it.node.CarrierCases.MAILBOX;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -26,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;

@@ -1,7 +1,5 @@
 package io.jshmem.it.psm;
 
-import org.junit.jupiter.api.Tag;
-
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.BatchCountCases;
 import io.jshmem.it.matrix.BatchingCases;
@@ -14,6 +12,7 @@ import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The matrix with {@code --mca spml psm}. Processes talk through PSM2's device shm, and threads through self. */

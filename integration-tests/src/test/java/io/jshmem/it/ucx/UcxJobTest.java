@@ -1,7 +1,5 @@
 package io.jshmem.it.ucx;
 
-import org.junit.jupiter.api.Tag;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.ConfigurationException;
@@ -12,6 +10,7 @@ import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,5 @@
 package io.jshmem.it.ucx;
 
-import org.junit.jupiter.api.Tag;
-
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
@@ -14,6 +12,7 @@ import io.jshmem.testing.Needs;
 import java.lang.management.ManagementFactory;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The matrix on the real libucp. Each column also changes a setting or two, since every job costs seconds. */

@@ -22,6 +22,7 @@ final class OtherThreads {
     private OtherThreads() {}
 
     /** From now on every check sees what this thread has written, and this thread sees every {@link RunningCalls}. */
+    @SuppressWarnings("MustBeClosedChecker") // Closing it is the point: that stops every thread for a moment.
     static void refresh() {
         Arena.ofShared().close();
     }

@@ -11,9 +11,8 @@ import org.jspecify.annotations.Nullable;
 record MailWait(
         BooleanSupplier condition,
         Supplier<String> description,
-        @Override boolean crossesNetwork,
-        @Override @Nullable SideWork sideWork)
-        implements Wait {
+        boolean crossesNetwork,
+        @Nullable SideWork sideWork) implements Wait {
     static MailWait forMessage(MailboxState<?> mailbox, int wanted, boolean far, BooleanSupplier condition) {
         Supplier<String> description = () -> "a message to receive from "
                 + (wanted == Inbox.ANYBODY

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One mailbox's parcels for one member, from when they are sealed until they leave, and the credit in both directions.
  * The owner posts, and the thread that serves the links brings credit, so that posted mail leaves with no later call.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock, and volatile for those who only look.
 final class PostedMail {
     /** A parcel that waits for credit; or with a {@code kind}, a long message of which {@code rest} has not left. */
     private static final class Waiting {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The requests for one PE that have not left yet, and those that await their reply. All contexts share it. Batches are
  * numbered from 1, and the target applies them in order; appending returns that number as a ticket.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // Each count has one writer at a time.
 final class Batch {
     private static final long NO_REGION = -1;
     private static final long OLDEST_NANOS = 10_000_000;
