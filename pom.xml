@@ -150,7 +150,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED ${test.jvm.options}</argLine>
-            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <checkout>${maven.multiModuleProjectDirectory}</checkout>

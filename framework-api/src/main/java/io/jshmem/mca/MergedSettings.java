@@ -57,12 +57,12 @@ final class MergedSettings implements Settings {
 
     @Override
     public boolean getBoolean(String key) {
-        return parsed(key, Values.toSwitch(getString(key)), Values.SWITCH);
+        return parsed(key, ValueSyntax.toSwitch(getString(key)), ValueSyntax.SWITCH);
     }
 
     @Override
     public int getInt(String key, int min, int max) {
-        Integer value = Values.toInt(getString(key));
+        Integer value = ValueSyntax.toInt(getString(key));
         if (value == null || value < min || value > max) {
             throw invalid(key, wholeNumber(min, max));
         }
@@ -71,12 +71,12 @@ final class MergedSettings implements Settings {
 
     @Override
     public long getBytes(String key) {
-        return parsed(key, Values.toBytes(getString(key)), Values.SIZE);
+        return parsed(key, ValueSyntax.toBytes(getString(key)), ValueSyntax.SIZE);
     }
 
     @Override
     public Duration getDuration(String key) {
-        return parsed(key, Values.toDuration(getString(key)), Values.DURATION);
+        return parsed(key, ValueSyntax.toDuration(getString(key)), ValueSyntax.DURATION);
     }
 
     @Override

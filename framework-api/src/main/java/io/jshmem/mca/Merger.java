@@ -84,9 +84,9 @@ final class Merger {
     private static Setting checked(Setting setting) {
         String problem;
         if (setting.key().endsWith(".priority")) {
-            problem = Values.toInt(setting.value()) == null ? "expected a whole number" : null;
+            problem = ValueSyntax.toInt(setting.value()) == null ? "expected a whole number" : null;
         } else {
-            problem = Values.mismatch(setting.value(), setting.defaultValue());
+            problem = ValueSyntax.mismatch(setting.value(), setting.defaultValue());
         }
         if (problem != null) {
             throw MergedSettings.invalid(setting, problem);

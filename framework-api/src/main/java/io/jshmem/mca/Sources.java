@@ -70,12 +70,12 @@ final class Sources {
         for (String variable : List.of("SHMEM_SYMMETRIC_SIZE", "SMA_SYMMETRIC_SIZE")) {
             String text = environment.getOrDefault(variable, "").strip();
             if (!text.isEmpty()) {
-                Long bytes = Values.toSymmetricSize(text);
+                Long bytes = ValueSyntax.toSymmetricSize(text);
                 if (bytes == null) {
                     throw new SetupException(
-                            "Bad environment variable " + variable + "=" + Text.quote(text) + ": " + Values.SIZE + ".");
+                            "Bad environment variable " + variable + "=" + Text.quote(text) + ": " + ValueSyntax.SIZE + ".");
                 }
-                String value = bytes.equals(Values.toBytes(text)) ? text : bytes.toString();
+                String value = bytes.equals(ValueSyntax.toBytes(text)) ? text : bytes.toString();
                 return List.of(new Assignment(HEAP_SIZE, value, "the environment variable " + variable));
             }
         }

@@ -55,7 +55,7 @@ class SettingsTest {
     void everyPeResolvesTheLevelsInOrder() throws IOException {
         Files.write(folder.resolve("application.conf"), level(1, "jshmem.%s = %s"));
         List<String> lines = level(2, "%s = %s");
-        lines.addAll(List.of("spml = sm", "spml_absent_priority = 1"));
+        lines.addAll(List.of("spml = sm", "spml_absent_priority = 1", "sshmem = mmap"));
         Path config = Files.writeString(folder.resolve("site.conf"), "\uFEFF" + String.join("\r\n", lines));
         Command run = Jshmem.command(
                 "run", "-n", 2, "-cp", folder + File.pathSeparator + Jshmem.classPath(), "--config", config);

@@ -16,6 +16,8 @@ final class JitDefaults {
             "Target::atomic",
             "Target::post",
             "Target::addFloating",
+            "os.Futex::*",
+            "runtime.progress.ProgressLoop::await",
             "runtime.progress.ProgressLoop::keepWaiting",
             "runtime.progress.ProgressLoop::progress",
             "runtime.progress.ProgressLoop::sleep",
@@ -38,6 +40,7 @@ final class JitDefaults {
             "runtime.message.MailboxState::await",
             "runtime.message.MailboxState::handleArrived",
             "runtime.message.Drains::*",
+            "runtime.team.Rounds::conclude",
             "runtime.team.LeaderExchange::*",
             "runtime.team.TeamFrames::*");
 

@@ -11,6 +11,7 @@ public final class Mappings {
     static final int MAP_NORESERVE = 0x4000;
     static final int MADV_NORMAL = 0;
     static final int MADV_POPULATE_WRITE = 23;
+    static final int MADV_COLLAPSE = 25;
 
     private static final LibcFunction MMAP = LibcFunction.returningLong("mmap");
     private static final LibcFunction MUNMAP = LibcFunction.returningInt("munmap");
@@ -61,6 +62,11 @@ public final class Mappings {
     /** Whether a range is mapped without a gap. A failed {@link #blank} may have left one. */
     static boolean isMapped(long address, long length) {
         return MADVISE.call(address, length, MADV_NORMAL) == 0;
+    }
+
+    /** Replaces the pages of an aligned range by huge ones. It needs Linux 6.1, and a backed page in each huge one. */
+    public static int collapse(long address, long length) {
+        return (int) MADVISE.call(address, length, MADV_COLLAPSE);
     }
 
     /** Faults in whole pages as writes would, but with an error for a SIGBUS. Before Linux 5.14 it is EINVAL. */

@@ -17,7 +17,7 @@ class MemoryConstantsTest {
     void constantsMatchTheHeaders(@TempDir Path scratch) throws IOException {
         CProbe.assertMatches(
                 scratch,
-                List.of("fcntl.h", "unistd.h", "sys/mman.h", "sys/prctl.h", "sys/stat.h", "sys/uio.h"),
+                List.of("fcntl.h", "unistd.h", "sys/mman.h", "linux/mman.h", "sys/prctl.h", "sys/stat.h", "sys/uio.h"),
                 Map.<String, Number>ofEntries(
                         entry("O_RDWR", MemoryFiles.O_RDWR),
                         entry("O_CREAT", MemoryFiles.O_CREAT),
@@ -34,6 +34,7 @@ class MemoryConstantsTest {
                         entry("MAP_ANONYMOUS", Mappings.MAP_ANONYMOUS),
                         entry("MAP_NORESERVE", Mappings.MAP_NORESERVE),
                         entry("MADV_POPULATE_WRITE", Mappings.MADV_POPULATE_WRITE),
+                        entry("MADV_COLLAPSE", Mappings.MADV_COLLAPSE),
                         entry("sysconf(_SC_PAGESIZE)", Mappings.PAGE_SIZE),
                         entry("PR_SET_PTRACER", CrossMemory.PR_SET_PTRACER),
                         entry("PR_SET_PTRACER_ANY", CrossMemory.ANY_TRACER),

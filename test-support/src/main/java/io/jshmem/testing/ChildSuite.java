@@ -1,7 +1,14 @@
 package io.jshmem.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +28,6 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * Give that class a name that Surefire does not pick up, such as {@code UcxRules}.
  */
 public final class ChildSuite {
-    private static final String MARK = "child-suite\t";
-
     private ChildSuite() {}
 
     /** The words that run {@code suite} in a new JVM. */
@@ -34,13 +39,25 @@ public final class ChildSuite {
 
     /** Runs a command that ends in {@link #java}. A test that ran in several processes must pass in all. */
     public static Stream<DynamicTest> results(Command command) {
-        Command.Result result = command.run();
+        try {
+            return collect(command);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Stream<DynamicTest> collect(Command command) throws IOException {
+        // A file for each process, since mpirun cuts into one process's line with another's.
+        Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target").toAbsolutePath()), "suite-");
+        Command.Result result = command.with(folder).run();
         Map<String, String[]> byId = new LinkedHashMap<>();
-        result.out()
-                .lines()
-                .filter(line -> line.startsWith(MARK))
-                .map(line -> line.substring(MARK.length()).split("\t", 4))
-                .forEach(fields -> byId.merge(fields[0], fields, (a, b) -> worse(a, b) ? a : b));
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                Files.readAllLines(file).stream()
+                        .map(line -> line.split("\t", 4))
+                        .forEach(fields -> byId.merge(fields[0], fields, (a, b) -> worse(a, b) ? a : b));
+            }
+        }
         DynamicTest ending = DynamicTest.dynamicTest("the child runs tests and ends well", () -> {
             if (byId.values().stream().noneMatch(fields -> status(fields) == Status.SUCCESSFUL)) {
                 throw new AssertionError("No test passed: " + result);
@@ -67,9 +84,9 @@ public final class ChildSuite {
         });
     }
 
-    /** Prints a line for each test of the class {@code args[0]}. Stack traces go to standard error. */
-    public static void main(String[] args) {
-        Printer printer = new Printer();
+    /** Writes a line for each test of the class {@code args[0]} into the folder {@code args[1]}. Stack traces go to standard error. */
+    public static void main(String[] args) throws IOException {
+        Printer printer = new Printer(new PrintStream(Files.newOutputStream(Files.createTempFile(Path.of(args[1]), null, null)), true, UTF_8));
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
@@ -80,7 +97,12 @@ public final class ChildSuite {
     }
 
     private static final class Printer implements TestExecutionListener {
+        private final PrintStream out;
         boolean failed;
+
+        Printer(PrintStream out) {
+            this.out = out;
+        }
 
         @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
@@ -92,7 +114,7 @@ public final class ChildSuite {
                 String reason = result.getThrowable().map(Throwable::toString).orElse("");
                 String line =
                         String.join("\t", test.getUniqueId(), result.getStatus().name(), test.getDisplayName(), reason);
-                System.out.print(MARK + line.replace('\n', ' ') + "\n");
+                out.println(line.replaceAll("\\R", " "));
             }
         }
     }

@@ -51,12 +51,23 @@ final class Commands {
         return words(launch("bench", "bench"), names);
     }
 
-    /** Compiles {@code examples/NAME.java}, so that javac's time is not counted, and returns its command. */
     List<String> example(String name, List<String> arguments) {
+        return words(launch("run", "exec"), compiled("examples", name), arguments);
+    }
+
+    /** A program of the package {@code io.jshmem.bench.loops}. */
+    List<String> loops(String name, List<String> arguments) {
+        return words(
+                launch("run", "exec"), compiled("benchmarks/src/test/java", "io.jshmem.bench.loops." + name), arguments);
+    }
+
+    /** Compiles a class, so that javac's time is not counted, and returns the words that name it to the launcher. */
+    private List<String> compiled(String folder, String name) {
+        Path source = root.resolve(folder).resolve(name.replace('.', '/') + ".java");
         Path classes = target.resolve("classes");
         Path javac = Path.of(System.getProperty("java.home"), "bin", "javac");
-        Job.output(words(javac, "-cp", classPath, "-d", classes, root.resolve("examples/" + name + ".java")));
-        return words(launch("run", "exec"), "-cp", classes, name, arguments);
+        Job.output(words(javac, "-cp", classPath, "-d", classes, source));
+        return words("-cp", classes, name);
     }
 
     private List<String> launch(String onOneHost, String underMpirun) {

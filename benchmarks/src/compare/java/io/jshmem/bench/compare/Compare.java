@@ -16,6 +16,10 @@ public final class Compare {
     private static final String MANY = "many";
     private static final String MPI = "mpi";
     private static final String OWN = "own";
+    private static final String COLD = "cold";
+    private static final String LOOP = "loop";
+    private static final List<String> COLD_CALLS = List.of("barrier", "allreduce", "pingpong");
+    private static final List<String> LOOPS = List.of("method", "lambda", "int_index", "remote_view", "after_window");
 
     /** For peers that compute too, so that C gets what the JIT has: vector loops for this very processor. */
     private static final List<String> NATIVE_LOOPS = List.of("-O3", "-march=native");
@@ -27,9 +31,9 @@ public final class Compare {
     private record Twins(String name, String peer, String example, String arguments, String twoHostArguments) {}
 
     private static final List<Twins> PROGRAMS = List.of(
-            new Twins("program_gups", "gups", "Gups", "23", "16"),
-            new Twins("program_stencil", "stencil", "Stencil", "2000 200", "2000 200"),
-            new Twins("program_sort", "bucket_sort", "BucketSort", "16000000", "16000000"));
+            new Twins("gups", "gups", "Gups", "23", "16"),
+            new Twins("stencil", "stencil", "Stencil", "2000 200", "2000 200"),
+            new Twins("sort", "bucket_sort", "BucketSort", "16000000", "16000000"));
 
     private Compare() {}
 
@@ -78,15 +82,11 @@ public final class Compare {
 
     private static List<Contest> contests(Options options) throws IOException {
         List<String> mixed = startingWith(MIXED, options.names());
-        List<String> programs = startingWith(PROGRAM, options.names());
+        List<String> programs = 
+                chosen(PROGRAM, PROGRAMS.stream().map(Twins::name).toList(), options.names());
         List<String> standard = options.names().stream()
-                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, OWN).noneMatch(name::startsWith))
+                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
                 .toList();
-        for (String name : programs) {
-            if (PROGRAMS.stream().noneMatch(twins -> twins.name().startsWith(name))) {
-                throw new IllegalArgumentException("no program's name starts with " + name + "; see --help");
-            }
-        }
 
         Commands commands = new Commands(Path.of(System.getProperty("checkout")), options);
         List<Contest> contests = new ArrayList<>();
@@ -108,21 +108,45 @@ public final class Compare {
         if (!own.isEmpty()) {
             contests.add(new Contest.OwnPairs(commands.bench(own)));
         }
-        if (!programs.isEmpty()) {
+        List<String> cold = chosen(COLD, COLD_CALLS, options.names());
+        if (!programs.isEmpty() || !cold.isEmpty()) {
             Job.output(commands.example("Hello", List.of())); // the first job after a build makes the start-up cache
         }
+        for (String call : cold) {
+            List<String> arguments = List.of(call, options.pes() > Commands.CORES ? "20000" : "200000");
+            contests.add(new Contest.WholeProgram(
+                    COLD + "_" + call,
+                    commands.peer(COLD, List.of("-O2"), arguments),
+                    commands.loops("FirstCalls", arguments)));
+        }
+        for (String loop : chosen(LOOP, LOOPS, options.names())) {
+            contests.add(new Contest.OwnPairs(commands.loops("LocalLoops", List.of(loop))));
+        }
         for (Twins twins : PROGRAMS) {
-            if (programs.stream().anyMatch(twins.name()::startsWith)) {
+            if (programs.contains(twins.name())) {
                 List<String> arguments =
                         List.of((options.twoHosts() ? twins.twoHostArguments() : twins.arguments()).split(" "));
 
                 contests.add(new Contest.WholeProgram(
-                        twins.name(),
+                        PROGRAM + "_" + twins.name(),
                         commands.peer(twins.peer(), NATIVE_LOOPS, arguments),
                         commands.example(twins.example(), arguments)));
             }
         }
         return contests;
+    }
+
+    /** Those of a family's tests whose full name, {@code family_test}, starts with one of {@code names}. */
+    private static List<String> chosen(String family, List<String> tests, List<String> names) {
+        List<String> prefixes = startingWith(family, names);
+        for (String prefix : prefixes) {
+            if (tests.stream().noneMatch(test -> (family + "_" + test).startsWith(prefix))) {
+                throw new IllegalArgumentException("no test's name starts with " + prefix + "; see --help");
+            }
+        }
+        return tests.stream()
+                .filter(test -> prefixes.stream().anyMatch((family + "_" + test)::startsWith))
+                .toList();
     }
 
     private static List<String> startingWith(String prefix, List<String> names) {

@@ -29,6 +29,8 @@ record Options(
                 mpi              collectives and a ping-pong from 16 B to 4 MiB, beside MPI
                 own              accumulate, Java arrays and operators, beside a put or SUM
                 program          whole programs: program_gups, program_stencil, program_sort
+                cold             a job's first calls: cold_barrier, cold_allreduce, cold_pingpong
+                loop             loops over local elements with no warm-up, beside a Java array
               -n PES           the number of PEs (2); more than there are cores is allowed
               --rounds N       pairs of runs for each test (5)
               --busy N         keep N unrelated processes spinning meanwhile (0)

@@ -20,8 +20,12 @@ public final class LocalLoops {
         Shmem.run(shmem -> {
             SymmetricDoubles a = shmem.allocateDoubles(LENGTH);
             a.fill(Math.PI);
-            if (row.equals("after-window")) {
+            shmem.barrierAll();
+            if (row.equals("after_window")) {
                 readAWindowOfTwoParts(shmem);
+            }
+            if (shmem.myPe() > 0) {
+                return;
             }
             long start = System.nanoTime();
             long sum = 0;
@@ -30,8 +34,8 @@ public final class LocalLoops {
                     case "lambda" -> {
                         for (long i = 0; i < a.length(); i++) sum += Double.doubleToRawLongBits(a.get(i));
                     }
-                    case "int-index" -> sum += sumByInt(a);
-                    case "remote-length" -> sum += sumOfView(a.on(0));
+                    case "int_index" -> sum += sumByInt(a);
+                    case "remote_view" -> sum += sumOfView(a.on(1));
                     default -> sum += sumByLong(a);
                 }
             }
@@ -52,13 +56,12 @@ public final class LocalLoops {
             throw new AssertionError("the sums differ");
         }
         double elements = (double) LENGTH * PASSES;
-        IO.println(String.format(
-                Locale.ROOT,
-                "%-14s ratio %.2f   jshmem %.2f ns   Java array %.2f ns",
-                row,
-                plainNanos / nanos,
-                nanos / elements,
-                plainNanos / elements));
+        IO.println(sample("java_array", plainNanos / elements));
+        IO.println(sample("loop_" + row, nanos / elements));
+    }
+
+    private static String sample(String name, double nanos) {
+        return String.format(Locale.ROOT, "%s %2$.3f ns # %2$.3f %2$.3f", name, nanos);
     }
 
     /** The sums are of bits, since the latency of a floating-point add would hide the cost of the access. */

@@ -70,11 +70,9 @@ class MemorySafetyTest {
     /** A file may not be as long as the segment, as when hugetlbfs has too few pages for it. */
     @Test
     void aHeapThatMovesToAnotherProviderSaysSoOnce() throws IOException {
-        Path services = Files.createDirectories(directory.resolve("META-INF/services"));
-        Files.writeString(services.resolve(SshmemComponent.class.getName()), UnattachableComponent.class.getName());
         Command.Result job = Command.of("prlimit", "--fsize=" + (90 << 20), Jshmem.script(), "run", "-n", 1)
                 .with("--mca", "sshmem", "mmap,unattachable", "--mca", "sshmem.unattachable.priority", 1)
-                .with("-cp", Jshmem.classPath() + File.pathSeparator + directory, MemoryProgram.class.getName())
+                .with("-cp", withUnattachable(), MemoryProgram.class.getName())
                 .with("allocate", 100, 100)
                 .run()
                 .succeeded();
@@ -82,6 +80,23 @@ class MemorySafetyTest {
                 .singleElement()
                 .asString()
                 .contains("PE 0", "sshmem unattachable", "errno 27", "--mca sshmem mmap");
+    }
+
+    /** The request slots of sm then come from mmap, which costs nothing. */
+    @Test
+    void aProviderThatTheUserPrefersDrawsNoWarning() throws IOException {
+        Command.Result job = Jshmem.command("run", "-n", 2)
+                .with("--mca", "sshmem", "mmap,unattachable", "--mca", "sshmem.unattachable.priority", 99)
+                .with("-cp", withUnattachable(), MemoryProgram.class.getName(), "allocate", 1)
+                .run()
+                .succeeded();
+        assertThat(job.err()).isEmpty();
+    }
+
+    private String withUnattachable() throws IOException {
+        Path services = Files.createDirectories(directory.resolve("META-INF/services"));
+        Files.writeString(services.resolve(SshmemComponent.class.getName()), UnattachableComponent.class.getName());
+        return Jshmem.classPath() + File.pathSeparator + directory;
     }
 
     @Test

@@ -51,7 +51,7 @@ class PsmJobTest {
     void infoNamesALibraryThatIsMissing() {
         Command info =
                 Command.of(Psm2Jobs.withPsm2(), Jshmem.script(), "info", "--mca", "spml_psm_library", "libnone.so");
-        assertThat(info.run().succeeded().out()).contains("not usable: cannot load libnone.so; install PSM2");
+        assertThat(info.run().succeeded().out()).contains("not usable: cannot load libnone.so. Install PSM2");
     }
 
     @Test

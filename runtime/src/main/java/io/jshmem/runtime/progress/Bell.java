@@ -4,6 +4,8 @@ import io.jshmem.os.Futex;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -18,9 +20,13 @@ public final class Bell {
     private final MemorySegment memory;
     private final long offset;
 
+    /** The word again, for the look that every round takes: until the JIT has optimised it, a handle is slow. */
+    private final IntBuffer view;
+
     public Bell(MemorySegment memory, long offset) {
         this.memory = memory;
         this.offset = offset;
+        view = memory.asSlice(offset, Integer.BYTES).asByteBuffer().order(ByteOrder.nativeOrder()).asIntBuffer();
     }
 
     /**
@@ -28,7 +34,8 @@ public final class Bell {
      * would slow every barrier, so there is none: a sleeper pauses to let the store arrive, and at worst sleeps out its time.
      */
     public void ring() {
-        int word = (int) WORD.getAcquire(memory, offset);
+        int word = view.get(0);
+        VarHandle.acquireFence();
         if ((word & 1) != 0 && WORD.compareAndSet(memory, offset, word, word + 1)) {
             Futex.wakeAll(memory, offset);
         }

@@ -20,6 +20,13 @@ final class Crowding {
     private static final long SHORTEST_BAN_NANOS = 1_000_000;
     private static final long LONGEST_BAN_NANOS = 250_000_000;
 
+    /**
+     * While a job warms up, the thread that takes whole slices is the JIT, and yielding lets it finish soonest. A ban
+     * would send waits to sleep, and give it that code to compile too. Beside a real rival this much is lost, once.
+     */
+    private static final long COMPILERS_DUE_NANOS = 400_000_000;
+
+    private long owedToCompilers = COMPILERS_DUE_NANOS;
     private long quickestNanos = 2 * SWITCHED_NANOS;
     private int quickYieldsOwed;
     private long banNanos = SHORTEST_BAN_NANOS;
@@ -40,6 +47,8 @@ final class Crowding {
             quickYieldsOwed = Math.max(0, quickYieldsOwed - 1);
         } else if (took < SLICE_NANOS) {
             quickYieldsOwed = QUICK_YIELDS_TO_SPIN_AGAIN;
+        } else if (owedToCompilers > 0) {
+            owedToCompilers -= took;
         } else {
             boolean persists = before - banEnd < took;
             banNanos = persists ? Math.min(4 * banNanos, LONGEST_BAN_NANOS) : SHORTEST_BAN_NANOS;

@@ -58,12 +58,13 @@ final class Providers implements NodeServices {
 
     private SharedSegment create(long byteSize, boolean toAttach) {
         List<String> reasons = new ArrayList<>();
+        List<String> failures = new ArrayList<>();
         for (Candidate<MemoryProvider> candidate : candidates) {
             try {
                 SharedSegment segment = provider(candidate).create(byteSize);
                 if (!toAttach || segment.key().isPresent()) {
-                    if (!reasons.isEmpty()) {
-                        warnOfFallBack(candidate.name(), segment, reasons);
+                    if (!failures.isEmpty()) {
+                        warnOfFallBack(candidate.name(), segment, failures);
                     }
                     return new Labelled(candidate.name(), segment);
                 }
@@ -71,6 +72,7 @@ final class Providers implements NodeServices {
                 reasons.add(candidate.name() + ": its segments cannot be attached");
             } catch (ComponentException e) {
                 reasons.add(candidate.name() + ": " + e.getMessage());
+                failures.add(reasons.getLast());
             }
         }
         throw new NoMemoryException("no sshmem component can create a segment of " + Sizes.format(byteSize) + " ("

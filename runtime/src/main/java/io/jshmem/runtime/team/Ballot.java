@@ -1,9 +1,9 @@
 package io.jshmem.runtime.team;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /**
  * What a member says in one round, and what the members heard so far add up to. In memory it is one cache line:
@@ -13,17 +13,16 @@ import java.lang.invoke.VarHandle;
  * </pre>
  *
  * Within a node the round's number is written last. On the network no order holds within a put, so the checksum tells
- * when all of it is there.
+ * when all of it is there. Places count words.
  */
 public final class Ballot {
     public static final int MOST_WORDS = 5;
 
-    static final long PAYLOAD = 2L * Long.BYTES;
+    static final int PAYLOAD = 2;
 
-    private static final long SIGNATURE = Long.BYTES;
-    private static final long CHECKSUM = PAYLOAD + MOST_WORDS * Long.BYTES;
+    private static final int SIGNATURE = 1;
+    private static final int CHECKSUM = PAYLOAD + MOST_WORDS;
     private static final long MISMATCH = 0;
-    private static final VarHandle WORD = JAVA_LONG.varHandle();
 
     /** Combines two members' payloads word by word; {@code lower} is that of the lower ranks. */
     @FunctionalInterface
@@ -49,33 +48,45 @@ public final class Ballot {
         return agreed;
     }
 
-    static boolean isThere(MemorySegment memory, long at, long round) {
-        return (long) WORD.getAcquire(memory, at) == round;
+    /** A job's first rounds run before the JIT has optimised them, and a buffer is then far quicker than a segment. */
+    static LongBuffer wordsOf(MemorySegment slot) {
+        return slot.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
     }
 
-    static boolean isThereWhole(MemorySegment memory, long at, long round) {
-        boolean whole = isThere(memory, at, round) && memory.get(JAVA_LONG, at + CHECKSUM) == checksum(memory, at);
+    static int place(long offset) {
+        return (int) offset / Long.BYTES;
+    }
+
+    static boolean isThere(LongBuffer memory, int at, long round) {
+        long seen = memory.get(at);
+        VarHandle.acquireFence();
+        return seen == round;
+    }
+
+    static boolean isThereWhole(LongBuffer memory, int at, long round) {
+        boolean whole = isThere(memory, at, round) && memory.get(at + CHECKSUM) == checksum(memory, at);
         VarHandle.acquireFence();
         return whole;
     }
 
-    void write(MemorySegment memory, long at, long round) {
-        memory.set(JAVA_LONG, at + SIGNATURE, agreed ? expected : MISMATCH);
+    void write(LongBuffer memory, int at, long round) {
+        memory.put(at + SIGNATURE, agreed ? expected : MISMATCH);
         for (int word = 0; word < words; word++) {
-            memory.set(JAVA_LONG, at + PAYLOAD + (long) word * Long.BYTES, payload[word]);
+            memory.put(at + PAYLOAD + word, payload[word]);
         }
-        WORD.setRelease(memory, at, round);
+        VarHandle.releaseFence();
+        memory.put(at, round);
     }
 
-    void writeSealed(MemorySegment memory, long round) {
+    void writeSealed(LongBuffer memory, long round) {
         write(memory, 0, round);
-        memory.set(JAVA_LONG, CHECKSUM, checksum(memory, 0));
+        memory.put(CHECKSUM, checksum(memory, 0));
     }
 
     /** Combines the ballots in {@code slots} in order, with ours standing in for the one at {@code ourSlot}. */
-    void count(MemorySegment[] slots, long at, int ourSlot) {
+    void count(LongBuffer[] slots, int at, int ourSlot) {
         for (int slot = 0; slot < slots.length; slot++) {
-            agreed &= slot == ourSlot || slots[slot].get(JAVA_LONG, at + SIGNATURE) == expected;
+            agreed &= slot == ourSlot || slots[slot].get(at + SIGNATURE) == expected;
         }
         for (int word = 0; word < words; word++) {
             long ours = payload[word];
@@ -88,16 +99,16 @@ public final class Ballot {
     }
 
     /** Takes another's ballot in place of ours. */
-    void adopt(MemorySegment memory, long at) {
-        agreed &= memory.get(JAVA_LONG, at + SIGNATURE) == expected;
+    void adopt(LongBuffer memory, int at) {
+        agreed &= memory.get(at + SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
             payload[word] = wordOf(memory, at, word);
         }
     }
 
     /** Adds another's ballot to ours. Both sides of an exchange combine in rank order, and so get the same bits. */
-    void add(MemorySegment memory, long at, boolean theirsIsLower) {
-        agreed &= memory.get(JAVA_LONG, at + SIGNATURE) == expected;
+    void add(LongBuffer memory, int at, boolean theirsIsLower) {
+        agreed &= memory.get(at + SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
             long theirs = wordOf(memory, at, word);
             payload[word] = theirsIsLower
@@ -106,14 +117,14 @@ public final class Ballot {
         }
     }
 
-    private static long wordOf(MemorySegment memory, long at, int word) {
-        return memory.get(JAVA_LONG, at + PAYLOAD + (long) word * Long.BYTES);
+    static long wordOf(LongBuffer memory, int at, int word) {
+        return memory.get(at + PAYLOAD + word);
     }
 
-    private static long checksum(MemorySegment memory, long at) {
+    private static long checksum(LongBuffer memory, int at) {
         long sum = 0;
-        for (long offset = 0; offset < CHECKSUM; offset += Long.BYTES) {
-            sum = Signature.mix(sum, memory.get(JAVA_LONG, at + offset));
+        for (int word = 0; word < CHECKSUM; word++) {
+            sum = Signature.mix(sum, memory.get(at + word));
         }
         return sum;
     }

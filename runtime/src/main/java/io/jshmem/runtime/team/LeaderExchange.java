@@ -2,6 +2,7 @@ package io.jshmem.runtime.team;
 
 import io.jshmem.runtime.link.Conversation;
 import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ final class LeaderExchange {
 
     private final MemorySegment header = MemorySegment.ofArray(words);
     private final MemorySegment record = header.asSlice(0, ScratchPool.RECORD_BYTES);
+    private final LongBuffer recordWords = LongBuffer.wrap(words);
+    private final LongBuffer own;
 
     /** For even and odd rounds, as a partner may be one round ahead. None where ballots carry no data. */
     private final List<Conversation> conversations;
@@ -32,6 +35,7 @@ final class LeaderExchange {
     LeaderExchange(TeamState team, TeamScratch scratch) {
         this.team = team;
         this.scratch = scratch;
+        own = Ballot.wordsOf(scratch.own());
         leaders = team.topology().leaders();
         me = team.topology().leaderIndex();
         conversations = team.carriesRiders() ? List.of(team.converse(1), team.converse(2)) : List.of();
@@ -65,7 +69,7 @@ final class LeaderExchange {
     }
 
     private void send(Ballot ballot, int leader, int step, int distance) {
-        ballot.writeSealed(record, round);
+        ballot.writeSealed(recordWords, round);
         Rider riding = rider;
         if (riding == null || !ballot.isAgreed()) {
             scratch.put(leaders[leader], inbox(step), record);
@@ -81,8 +85,7 @@ final class LeaderExchange {
     }
 
     private void receive(Ballot ballot, int leader, int step, int distance) {
-        MemorySegment own = scratch.own();
-        long at = inbox(step);
+        int at = Ballot.place(inbox(step));
         Conversation.Source link = conversations.isEmpty()
                 ? null
                 : conversations.get((int) round & 1).from(team.members().pe(leaders[leader]));
@@ -93,7 +96,7 @@ final class LeaderExchange {
             return;
         }
         link.read(header);
-        count(ballot, record, 0, leader, distance);
+        count(ballot, recordWords, 0, leader, distance);
         int bytes = (int) words[RECORD_WORDS];
         Rider riding = rider;
         if (riding != null && ballot.isAgreed()) {
@@ -104,7 +107,7 @@ final class LeaderExchange {
         }
     }
 
-    private void count(Ballot ballot, MemorySegment memory, long at, int leader, int distance) {
+    private void count(Ballot ballot, LongBuffer memory, int at, int leader, int distance) {
         if (distance == Rider.HAND_BACK) {
             ballot.adopt(memory, at);
         } else {

@@ -6,13 +6,13 @@ import static io.jshmem.runtime.team.ScratchPool.FAREWELLS;
 import static io.jshmem.runtime.team.ScratchPool.OWN;
 import static io.jshmem.runtime.team.ScratchPool.RELEASE_BELL;
 import static io.jshmem.runtime.team.ScratchPool.RESULT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.runtime.progress.Bell;
 import io.jshmem.runtime.progress.ProgressLoop;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
 import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,9 @@ final class Rounds {
     /** The slots that we read: our group's, or only our leader's. */
     private final MemorySegment[] slots;
 
+    private final LongBuffer ownWords;
+    private final LongBuffer[] slotWords;
+
     /** Which of them is ours, or -1. We skip it: once a peer has read that cache line, reading it again is a miss. */
     private final int ourSlot;
 
@@ -52,8 +55,11 @@ final class Rounds {
         everyoneReadsAll = topology.isOneGroup() && group.length <= MOST_READING_ALL;
         own = scratch.own();
         slots = new MemorySegment[everyoneReadsAll || topology.leads() ? group.length : 1];
+        ownWords = Ballot.wordsOf(own);
+        slotWords = new LongBuffer[slots.length];
         for (int i = 0; i < slots.length; i++) {
             slots[i] = group.length == 1 ? own : scratch.mapped(group[i]);
+            slotWords[i] = Ballot.wordsOf(slots[i]);
         }
         ourSlot = everyoneReadsAll || topology.leads() ? Arrays.binarySearch(group, scratch.myRank()) : -1;
         arrival = new Bell(slots[0], ARRIVAL_BELL);
@@ -62,8 +68,8 @@ final class Rounds {
     }
 
     /** Where each member's own ballot of the last round stays, until we enter the next. */
-    long lastBallot() {
-        return OWN + (round & 1) * APART;
+    int lastBallot() {
+        return Ballot.place(OWN + (round & 1) * APART);
     }
 
     /** Whether each member reads all ballots itself, and so may read all stages too. */
@@ -83,18 +89,18 @@ final class Rounds {
 
     /** A word of the ballot that the member at {@code index} in our group, whose slot we read, cast in the last round. */
     long wordOf(int index, int word) {
-        return slots[index].get(JAVA_LONG, lastBallot() + Ballot.PAYLOAD + (long) word * Long.BYTES);
+        return Ballot.wordOf(slotWords[index], lastBallot(), word);
     }
 
     /** Casts our ballot. Work that needs no other member can follow, while it travels. */
     void cast(Ballot ballot) {
         round++;
-        ballot.write(own, lastBallot(), round);
+        ballot.write(ownWords, lastBallot(), round);
     }
 
     /** Waits for the other members, and leaves the outcome in {@code ballot}. */
     void conclude(Ballot ballot, @Nullable Rider rider) {
-        long result = RESULT + (round & 1) * APART;
+        int result = Ballot.place(RESULT + (round & 1) * APART);
         if (everyoneReadsAll) {
             gather(ballot, lastBallot(), release);
             release.ring();
@@ -109,7 +115,7 @@ final class Rounds {
             if (rider != null && ballot.isAgreed()) {
                 rider.store();
             }
-            ballot.write(own, result, round);
+            ballot.write(ownWords, result, round);
             release.ring();
         } else {
             arrival.ring();
@@ -139,7 +145,7 @@ final class Rounds {
         return slot.asSlice(ScratchPool.STAGE + (round & 1) * Stages.BYTES, Stages.BYTES);
     }
 
-    private void gather(Ballot ballot, long at, Bell bell) {
+    private void gather(Ballot ballot, int at, Bell bell) {
         int arrived = arrivedFrom(0, at);
         for (int looks = waits.looksBeforeWaiting(); arrived < slots.length && looks > 0; looks--) {
             // A look takes the cache line from the peer that is about to write it, so looking too often delays it.
@@ -149,23 +155,23 @@ final class Rounds {
         if (arrived < slots.length) {
             waits.await(new Arrivals(at, bell));
         }
-        ballot.count(slots, at, ourSlot);
+        ballot.count(slotWords, at, ourSlot);
     }
 
     /** The first slot, from {@code next} on, whose ballot is not there yet. */
-    private int arrivedFrom(int next, long at) {
-        while (next < slots.length && (next == ourSlot || Ballot.isThere(slots[next], at, round))) {
+    private int arrivedFrom(int next, int at) {
+        while (next < slots.length && (next == ourSlot || Ballot.isThere(slotWords[next], at, round))) {
             next++;
         }
         return next;
     }
 
     private final class Arrivals extends CollectiveWait {
-        private final long at;
+        private final int at;
         private final Bell bell;
         private int arrived;
 
-        Arrivals(long at, Bell bell) {
+        Arrivals(int at, Bell bell) {
             super(team);
             this.at = at;
             this.bell = bell;

@@ -139,7 +139,7 @@ public final class TeamVoting implements Voting {
 
     /** The first payload word that each of {@code count} members brought to the last round. */
     public long[] offersOf(int count, IntUnaryOperator ranks) {
-        return scratch.readWords(count, ranks, rounds().lastBallot() + Ballot.PAYLOAD, 1);
+        return scratch.readWords(count, ranks, (long) (rounds().lastBallot() + Ballot.PAYLOAD) * Long.BYTES, 1);
     }
 
     /** Leaves up to one number more than there are members, for {@link #tableEntries} after the next round. */

@@ -26,6 +26,7 @@ final class MmapProvider implements MemoryProvider {
     private final MmapSettings settings;
     private final Job job;
     private final List<MmapSegment> segments = new ArrayList<>();
+    private final @Nullable HugePages hugePages;
     private boolean useFile;
 
     /** An empty memfd for a neighbour to try. */
@@ -35,6 +36,7 @@ final class MmapProvider implements MemoryProvider {
     MmapProvider(Settings settings, Job job) {
         this.settings = MmapSettings.of(settings);
         this.job = job;
+        hugePages = this.settings.hugePages() ? new HugePages(job.myPe()) : null;
         useFile = this.settings.backing() == Backing.FILE;
     }
 
@@ -98,7 +100,8 @@ final class MmapProvider implements MemoryProvider {
             throw new NoMemoryException("a segment of " + byteSize + " bytes is larger than the address space");
         }
         MmapSegment segment = new MmapSegment(
-                useFile ? BackingFile.createIn(settings.directory(), byteSize) : BackingFile.createMemfd(byteSize));
+                useFile ? BackingFile.createIn(settings.directory(), byteSize) : BackingFile.createMemfd(byteSize),
+                hugePages);
         for (int i = segments.size() - 1; i >= 0; i--) {
             if (segments.get(i).isClosed()) {
                 segments.remove(i);

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A segment that this process created. */
 final class MmapSegment implements SharedSegment {
@@ -20,7 +21,7 @@ final class MmapSegment implements SharedSegment {
     private boolean closed;
 
     /** Takes over the file, and closes it on failure. */
-    MmapSegment(BackingFile file) {
+    MmapSegment(BackingFile file, @Nullable HugePages hugePages) {
         this.file = file;
         Mapping mapping;
         try {
@@ -30,7 +31,7 @@ final class MmapSegment implements SharedSegment {
             throw e;
         }
         own = mapping.forOwner();
-        backer = new PageBacker(file, own.memory().address());
+        backer = new PageBacker(file, own.memory().address(), hugePages);
         named = file.named();
         synchronized (IN_THIS_PROCESS) {
             IN_THIS_PROCESS.put(file.key().nonce(), mapping);

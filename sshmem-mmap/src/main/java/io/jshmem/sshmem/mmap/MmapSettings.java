@@ -5,9 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The provider's settings, checked. */
-record MmapSettings(Backing backing, Path directory) {
+record MmapSettings(Backing backing, Path directory, boolean hugePages) {
     static final String BACKING = "sshmem.mmap.backing";
     static final String DIRECTORY = "sshmem.mmap.directory";
+    static final String HUGE_PAGES = "sshmem.mmap.huge-pages";
 
     enum Backing {
         AUTO,
@@ -28,6 +29,6 @@ record MmapSettings(Backing backing, Path directory) {
             throw settings.invalid(DIRECTORY, "there is no such directory");
         }
         // Neighbours open the file by this name, from working directories of their own.
-        return new MmapSettings(backing, directory.toAbsolutePath());
+        return new MmapSettings(backing, directory.toAbsolutePath(), settings.getBoolean(HUGE_PAGES));
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Backs a segment's pages, each once. One thread at a time may use it. */
 final class PageBacker {
@@ -18,14 +19,17 @@ final class PageBacker {
     private final BackingFile file;
     private final long address;
     private final long granule;
+    private final @Nullable HugePages hugePages;
     private final BitSet backed = new BitSet();
 
-    PageBacker(BackingFile file, long address) {
+    PageBacker(BackingFile file, long address, @Nullable HugePages hugePages) {
         this.file = file;
         this.address = address;
+        // On hugetlbfs every page is huge already.
+        this.hugePages = file.key().pageSize() < HugePages.SIZE ? hugePages : null;
         // The second term keeps the granules of a huge segment few.
         long least = Math.max(GRANULE, Long.highestOneBit(file.key().byteSize()) >> 24);
-        granule = Math.max(least, file.key().pageSize());
+        granule = Math.max(least, this.hugePages == null ? file.key().pageSize() : HugePages.SIZE);
     }
 
     void back(long offset, long length) {
@@ -51,6 +55,9 @@ final class PageBacker {
     }
 
     private int backRun(long offset, long length) {
+        if (hugePages != null) {
+            hugePages.back(file, address, offset, length);
+        }
         int reserved = MemoryFiles.reserve(file.fd(), offset, length);
         if (reserved == -Errno.EOPNOTSUPP) {
             int populated = Mappings.populate(address + offset, length);

@@ -3,6 +3,7 @@ package io.jshmem.sshmem.mmap;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jshmem.mca.Mca;
 import io.jshmem.os.BulkCopy;
@@ -110,6 +111,31 @@ class MmapProviderTest {
             assertThatThrownBy(() -> provider.attach(key.pack())).isInstanceOf(ComponentException.class);
         }
         assertThat(directory).isEmptyDirectory();
+    }
+
+    @Test
+    void hugePagesComeOnlyWhenAskedFor() throws IOException {
+        Path policy = Path.of("/sys/kernel/mm/transparent_hugepage/shmem_enabled");
+        assumeTrue(Files.exists(policy) && Files.readString(policy).matches("(?s).*\\[(never|advise)].*"));
+        assertThat(hugeBytesWith("off")).isZero();
+        assertThat(hugeBytesWith("on")).isEqualTo(4 * MIB);
+    }
+
+    /** Backs a range that touches two huge pages and the odd end of a segment. */
+    private static long hugeBytesWith(String setting) throws IOException {
+        var settings = Mca.load(Map.of(MmapSettings.HUGE_PAGES, setting)).settings();
+        try (MmapProvider provider = new MmapProvider(settings, new OneNode(0, 1, 1))) {
+            SharedSegment segment = provider.create(7 * MIB);
+            segment.commit(3 * MIB, 4 * MIB);
+            assertThat(segment.memory().get(JAVA_LONG, 7 * MIB - 8)).isZero();
+            String name = SegmentKey.fileName(keyOf(segment).nonce());
+            String line = Files.readAllLines(Path.of("/proc/self/smaps")).stream()
+                    .dropWhile(each -> !each.contains(name))
+                    .filter(each -> each.startsWith("ShmemPmdMapped:"))
+                    .findFirst()
+                    .orElseThrow();
+            return Long.parseLong(line.replaceAll("\\D", "")) << 10;
+        }
     }
 
     @Test

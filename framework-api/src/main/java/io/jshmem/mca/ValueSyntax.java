@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The grammars of values. Each parser gives null for text that is not of its form, or is too large for its type. */
-final class Values {
+final class ValueSyntax {
     static final String SWITCH = "expected true, false, on, off, yes, no, 1 or 0";
     static final String SIZE = "expected a size below 8 EiB, such as 4096, 512K, 64M or 1.5G";
     static final String DURATION = "expected a duration below 292 years, such as 500ms, 30s, 5m or 2h";
@@ -16,7 +16,7 @@ final class Values {
     private static final int LONGEST_NUMBER = 40;
     private static final long SECOND = 1_000_000_000;
 
-    private Values() {}
+    private ValueSyntax() {}
 
     static @Nullable Boolean toSwitch(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ValuesTest {
+class ValueSyntaxTest {
     @ParameterizedTest
     @CsvSource({
         "4096, 4096",
@@ -29,7 +29,7 @@ class ValuesTest {
         ".,"
     })
     void sizes(String text, Long bytes) {
-        assertThat(Values.toBytes(text)).isEqualTo(bytes);
+        assertThat(ValueSyntax.toBytes(text)).isEqualTo(bytes);
     }
 
     @ParameterizedTest
@@ -45,7 +45,7 @@ class ValuesTest {
         "200000d,"
     })
     void durations(String text, Duration duration) {
-        assertThat(Values.toDuration(text)).isEqualTo(duration);
+        assertThat(ValueSyntax.toDuration(text)).isEqualTo(duration);
     }
 
     @Test
@@ -55,8 +55,8 @@ class ValuesTest {
         for (int i = 0; i < 5_000; i++) {
             StringBuilder text = new StringBuilder();
             random.ints(random.nextInt(7), 0, alphabet.length()).forEach(at -> text.append(alphabet.charAt(at)));
-            Long bytes = Values.toSymmetricSize(text.toString());
-            Duration duration = Values.toDuration(text.toString());
+            Long bytes = ValueSyntax.toSymmetricSize(text.toString());
+            Duration duration = ValueSyntax.toDuration(text.toString());
             assertThat((bytes == null || bytes >= 0) && (duration == null || !duration.isNegative()))
                     .as("%s", text)
                     .isTrue();
