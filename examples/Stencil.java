@@ -52,8 +52,8 @@ public record Stencil(int size, int sweeps) implements Program {
             exchangeHalos(shmem, in, rows, sweep % 2 == 0 ? evenHalos : oddHalos);
             for (int r = fromRow; r < toRow; r++) {
                 int centre = RADIUS + r;
-                addHorizontal(out[r], in[centre]);
-                addVertical(out[r], in[centre - 2], in[centre - 1], in[centre + 1], in[centre + 2]);
+                addNear(out[r], in[centre - 1], in[centre], in[centre + 1]);
+                addFar(out[r], in[centre - 2], in[centre], in[centre + 2]);
             }
             for (int r = 0; r < rows; r++) {
                 increment(in[RADIUS + r]);
@@ -102,17 +102,17 @@ public record Stencil(int size, int sweeps) implements Program {
 
     /**
      * {@code out[c]} is column {@code c + 2}. The JIT must assume that the arrays may be one, so it vectorises a loop
-     * only if no read lies behind the write, and only if the loop is short.
+     * only if no read lies behind the write, the loop is short, and it reads no two neighbours in one array.
      */
-    private static void addHorizontal(double[] out, double[] row) {
+    private static void addNear(double[] out, double[] up, double[] row, double[] down) {
         for (int c = 0; c < out.length; c++) {
-            out[c] += NEAR_WEIGHT * (row[c + 3] - row[c + 1]) + FAR_WEIGHT * (row[c + 4] - row[c]);
+            out[c] += NEAR_WEIGHT * (row[c + 3] - row[c + 1] + down[c + 2] - up[c + 2]);
         }
     }
 
-    private static void addVertical(double[] out, double[] farUp, double[] up, double[] down, double[] farDown) {
+    private static void addFar(double[] out, double[] up, double[] row, double[] down) {
         for (int c = 0; c < out.length; c++) {
-            out[c] += NEAR_WEIGHT * (down[c + 2] - up[c + 2]) + FAR_WEIGHT * (farDown[c + 2] - farUp[c + 2]);
+            out[c] += FAR_WEIGHT * (row[c + 4] - row[c] + down[c + 2] - up[c + 2]);
         }
     }
 

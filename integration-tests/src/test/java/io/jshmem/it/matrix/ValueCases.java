@@ -21,6 +21,8 @@ import java.util.SplittableRandom;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -129,6 +131,32 @@ public final class ValueCases {
             reversed.destroy();
             team.destroy();
         });
+    }
+
+    /** Within a node, two teams at once compete for each PE's wide stage, and the loser takes the links. */
+    static void longArraysOfUnevenLengthsPassInTwoTeamsAtOnce(Shmem shmem) {
+        Team reversed = shmem.world().split(0, -shmem.myPe()).orElseThrow();
+        CompletableFuture<Void> other =
+                CompletableFuture.runAsync(() -> exchangeLongArrays(reversed), task -> new Thread(task).start());
+        exchangeLongArrays(shmem.world());
+        other.join();
+        reversed.destroy();
+    }
+
+    private static void exchangeLongArrays(Team team) {
+        int me = team.myPe();
+        int pes = team.nPes();
+        for (int longest : new int[] {16_384, 16_385, 70_001}) {
+            IntFunction<int[]> ofPair = pair -> IntStream.range(pair, pair + (pair % 3 == 0 ? pair : longest / (pair % 3)))
+                    .toArray();
+            List<int[]> received = team.values(int[].class)
+                    .allToAll(IntStream.range(me * pes, me * pes + pes)
+                            .mapToObj(ofPair)
+                            .toList());
+            for (int from = 0; from < pes; from++) {
+                assertArrayEquals(ofPair.apply(from * pes + me), received.get(from));
+            }
+        }
     }
 
     static void javaArraysAreReducedInPlace(Shmem shmem) {

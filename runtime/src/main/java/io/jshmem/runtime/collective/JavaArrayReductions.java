@@ -7,16 +7,13 @@ import io.jshmem.runtime.team.Stages;
 import io.jshmem.runtime.team.TeamFrames;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.TeamVoting;
+import io.jshmem.runtime.team.WideStages;
 import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** All-reduces of Java arrays, which peers cannot read. The caller has entered the team and checked the arguments. */
 public final class JavaArrayReductions {
     private static final int BLOCK_BYTES = 8 << 10;
-
-    /** How much a member sends before it turns to what its partner has sent. */
-    private static final int STRETCH_BYTES = 64 << 10;
 
     private final TeamState team;
     private final int me;
@@ -40,8 +37,7 @@ public final class JavaArrayReductions {
         } else if (team.carriesRiders()
                 && bytes <= (team.topology().largestGroup() == 1 ? RideLimits.RIDER_BYTES : Stages.BYTES)) {
             asRider(signature, reduction, array);
-        } else {
-            voting.agree(signature);
+        } else if (!WideStages.agreeAndUse(team, signature, stages -> byShares(stages, reduction, array))) {
             byHalves(reduction, array);
         }
     }
@@ -71,6 +67,38 @@ public final class JavaArrayReductions {
             MemorySegment.copy(sums.combineStages(reduction, stages, size, bytes), 0, array, at, bytes);
             at += bytes;
         } while (at < array.byteSize());
+    }
+
+    /** Of each stage's worth, every member combines one share, and then shows the results to the others. */
+    private void byShares(WideStages stages, Reduction reduction, MemorySegment array) {
+        for (long at = 0; at < array.byteSize(); at += WideStages.BYTES) {
+            MemorySegment block = array.asSlice(at, Math.min(WideStages.BYTES, array.byteSize() - at));
+            Share mine = Share.of(block.byteSize(), me, size, Share.WHOLE_ELEMENTS);
+            MemorySegment.copy(block, 0, stages.next(), 0, mine.start());
+            MemorySegment.copy(block, mine.end(), stages.next(), mine.end(), block.byteSize() - mine.end());
+            stages.show();
+            combineShare(stages, reduction, block, mine);
+            stages.show();
+            for (int turn = 1; turn < size; turn++) {
+                int rank = (me + turn) % size;
+                Share theirs = Share.of(block.byteSize(), rank, size, Share.WHOLE_ELEMENTS);
+                stages.read(rank, theirs.start(), block.asSlice(theirs.start(), theirs.bytes()));
+            }
+        }
+    }
+
+    private void combineShare(WideStages stages, Reduction reduction, MemorySegment block, Share share) {
+        Accumulator sums = accumulator(reduction, BLOCK_BYTES);
+        for (long at = share.start(); at < share.end(); at += BLOCK_BYTES) {
+            long bytes = Math.min(BLOCK_BYTES, share.end() - at);
+            MemorySegment results = sums.results(bytes).copyFrom(block.asSlice(at, bytes));
+            for (int turn = 1; turn < size; turn++) {
+                stages.read((me + turn) % size, at, sums.operands(bytes));
+                sums.combine(reduction, bytes);
+            }
+            MemorySegment.copy(results, 0, block, at, bytes);
+            MemorySegment.copy(results, 0, stages.next(), at, bytes);
+        }
     }
 
     /** A leader takes its group's arrays from their stages, and leaves the results in its own. */
@@ -134,16 +162,9 @@ public final class JavaArrayReductions {
         int partner = me ^ distance;
         MemorySegment mine = half(part, me < partner ? 0 : 1);
         MemorySegment theirs = half(part, me < partner ? 1 : 0);
-        swap(partner, theirs, mine, stretch -> combineFrom(partner, reduction, stretch));
+        team.frames().swap(partner, theirs, mine, stretch -> combineFrom(partner, reduction, stretch));
         halve(reduction, mine, 2 * distance, core);
-        swap(partner, mine, theirs, stretch -> team.frames().read(partner, stretch));
-    }
-
-    private void swap(int partner, MemorySegment out, MemorySegment in, Consumer<MemorySegment> receive) {
-        for (long at = 0; at < Math.max(out.byteSize(), in.byteSize()); at += STRETCH_BYTES) {
-            team.frames().write(partner, stretch(out, at));
-            receive.accept(stretch(in, at));
-        }
+        team.frames().swap(partner, mine, theirs, stretch -> team.frames().read(partner, stretch));
     }
 
     private void combineFrom(int rank, Reduction reduction, MemorySegment part) {
@@ -160,10 +181,5 @@ public final class JavaArrayReductions {
     private static MemorySegment half(MemorySegment part, int which) {
         Share share = Share.of(part.byteSize(), which, 2, Share.WHOLE_ELEMENTS);
         return part.asSlice(share.start(), share.bytes());
-    }
-
-    private static MemorySegment stretch(MemorySegment part, long at) {
-        long from = Math.min(at, part.byteSize());
-        return part.asSlice(from, Math.min(STRETCH_BYTES, part.byteSize() - from));
     }
 }

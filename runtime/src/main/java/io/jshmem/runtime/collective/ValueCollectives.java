@@ -112,7 +112,6 @@ public final class ValueCollectives<T> {
         return finish(Collections.singletonList(before)).getFirst();
     }
 
-    /** The bulk of a sort or a shuffle, which is spared the copies of encoding and decoding. */
     @SuppressWarnings("unchecked") // The members agree on the type.
     private List<T> allToAllOfArrays(List<T> arrays) {
         voting.checked(() -> {
@@ -122,22 +121,18 @@ public final class ValueCollectives<T> {
                     .forEach(format::encode);
             return arrays;
         });
-        int kind = WholeArrays.kindOf(arrays.getFirst());
-        TeamFrames links = agree("allToAll", 0);
-        for (int turn = 1; turn < size; turn++) {
-            links.sendArray((me + turn) % size, arrays.get((me + turn) % size));
-        }
-        arrays.set(me, (T) WholeArrays.copyOf(arrays.get(me)));
-        for (int turn = 1; turn < size; turn++) {
-            int rank = (me + size - turn) % size;
-            arrays.set(rank, (T) links.receiveArray(rank, kind));
-        }
-        return Collections.unmodifiableList(arrays);
+        Object[] exchanged = arrays.toArray();
+        new ArrayExchange(team, exchanged).run(signature("allToAll", 0));
+        return (List<T>) List.of(exchanged);
     }
 
     private TeamFrames agree(String method, int root) {
-        voting.agree(Signature.of(method, format.fingerprint(), root, 1));
+        voting.agree(signature(method, root));
         return team.frames();
+    }
+
+    private long signature(String method, int root) {
+        return Signature.of(method, format.fingerprint(), root, 1);
     }
 
     private byte[] encodeArgument(@Nullable T value) {

@@ -32,6 +32,12 @@ public final class WholeArrays {
         return copy;
     }
 
+    /** Up to {@code most} bytes from {@code at} on, which may lie past the end. */
+    public static MemorySegment piece(MemorySegment bytes, long at, long most) {
+        long from = Math.min(at, bytes.byteSize());
+        return bytes.asSlice(from, Math.min(most, bytes.byteSize() - from));
+    }
+
     /** The bytes of a primitive array, or none for any other value. */
     public static MemorySegment bytesOf(Object value) {
         return switch (value) {

@@ -25,6 +25,7 @@ import io.jshmem.runtime.rma.Streams;
 import io.jshmem.runtime.team.ScratchPool;
 import io.jshmem.runtime.team.TeamServices;
 import io.jshmem.runtime.team.Teams;
+import io.jshmem.runtime.team.WideStageArea;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.PeerLostException;
@@ -153,7 +154,7 @@ public final class StartUp {
         ShelfLayout shelves = new ShelfLayout(roster, plan.farShelves());
         Segment first = table.addFirst(
                 userBytes,
-                scratchBytes + shelves.byteSize(),
+                scratchBytes + shelves.byteSize() + WideStageArea.BYTES,
                 new LauncherKeys(bootstrap),
                 streams.internal()::get,
                 voting);
@@ -168,7 +169,8 @@ public final class StartUp {
                 new Shelves(roster, shelves, first, shelvesStart, nodesMapped, streams.forShelves()),
                 noUnmappedShelves);
 
-        TeamServices forTeams = new TeamServices(waits, health, frames, noUnmappedShelves, profile);
+        WideStageArea wideStage = new WideStageArea(first, shelvesStart + shelves.byteSize());
+        TeamServices forTeams = new TeamServices(waits, health, frames, wideStage, noUnmappedShelves, profile);
         Teams teams = new Teams(roster, nodesMapped, pool, streams, forTeams);
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
         SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes, roster.peakHeapBytes());

@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TeamFrames {
     private static final int NULL = -1;
+
+    /** How much a member sends before it turns to what it is sent. */
+    private static final int STRETCH_BYTES = 64 << 10;
 
     private final Members members;
     private final Conversation conversation;
@@ -38,18 +42,44 @@ public final class TeamFrames {
         return frame;
     }
 
-    /** Sends a primitive array, which arrives as a new one with no copy of the whole between. */
-    public void sendArray(int rank, Object array) {
-        MemorySegment bytes = WholeArrays.bytesOf(array);
-        conversation.writeInt(members.pe(rank), (int) bytes.byteSize());
-        write(rank, bytes);
+    /**
+     * Sends each other member its primitive array, and puts the one that it sent in that place. The first stretch of
+     * each leaves at once, so that short arrays do not wait for one another.
+     */
+    public void exchangeArrays(Object[] arrays) {
+        int me = members.myRank();
+        int size = arrays.length;
+        Object[] outgoing = arrays.clone();
+        for (int turn = 1; turn < size; turn++) {
+            int to = (me + turn) % size;
+            MemorySegment out = WholeArrays.bytesOf(outgoing[to]);
+            conversation.writeInt(members.pe(to), (int) out.byteSize());
+            write(to, stretch(out, 0));
+        }
+        for (int turn = 1; turn < size; turn++) {
+            int to = (me + turn) % size;
+            int from = (me + size - turn) % size;
+            int length = conversation.from(members.pe(from)).readInt();
+            arrays[from] = WholeArrays.allocate(WholeArrays.kindOf(outgoing[to]), length);
+            MemorySegment out = WholeArrays.bytesOf(outgoing[to]);
+            swap(
+                    to,
+                    out.asSlice(stretch(out, 0).byteSize()),
+                    WholeArrays.bytesOf(arrays[from]),
+                    stretch -> read(from, stretch));
+        }
     }
 
-    public Object receiveArray(int rank, int kind) {
-        Conversation.Source source = conversation.from(members.pe(rank));
-        Object array = WholeArrays.allocate(kind, source.readInt());
-        source.read(WholeArrays.bytesOf(array));
-        return array;
+    /** Sends {@code out} and has {@code receive} fill {@code in}, by turns, so that parcels do not pile up. */
+    public void swap(int to, MemorySegment out, MemorySegment in, Consumer<MemorySegment> receive) {
+        for (long at = 0; at < Math.max(out.byteSize(), in.byteSize()); at += STRETCH_BYTES) {
+            write(to, stretch(out, at));
+            receive.accept(stretch(in, at));
+        }
+    }
+
+    private static MemorySegment stretch(MemorySegment bytes, long at) {
+        return WholeArrays.piece(bytes, at, STRETCH_BYTES);
     }
 
     /** Sends bytes whose length the receiver knows. */

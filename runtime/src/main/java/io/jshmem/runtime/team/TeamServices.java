@@ -15,5 +15,6 @@ public record TeamServices(
         ProgressLoop waits,
         Health health,
         FrameQueues frames,
+        WideStageArea wideStage,
         boolean ballotsCarryData,
         @Nullable Profile profile) {}
