@@ -72,8 +72,8 @@ final class Sources {
             if (!text.isEmpty()) {
                 Long bytes = ValueSyntax.toSymmetricSize(text);
                 if (bytes == null) {
-                    throw new SetupException(
-                            "Bad environment variable " + variable + "=" + Text.quote(text) + ": " + ValueSyntax.SIZE + ".");
+                    throw new SetupException("Bad environment variable " + variable + "=" + Text.quote(text) + ": "
+                            + ValueSyntax.SIZE + ".");
                 }
                 String value = bytes.equals(ValueSyntax.toBytes(text)) ? text : bytes.toString();
                 return List.of(new Assignment(HEAP_SIZE, value, "the environment variable " + variable));

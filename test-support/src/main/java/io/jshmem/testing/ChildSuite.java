@@ -48,7 +48,8 @@ public final class ChildSuite {
 
     private static Stream<DynamicTest> collect(Command command) throws IOException {
         // A file for each process, since mpirun cuts into one process's line with another's.
-        Path folder = Files.createTempDirectory(Files.createDirectories(Path.of("target").toAbsolutePath()), "suite-");
+        Path folder = Files.createTempDirectory(
+                Files.createDirectories(Path.of("target").toAbsolutePath()), "suite-");
         Command.Result result = command.with(folder).run();
         Map<String, String[]> byId = new LinkedHashMap<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
@@ -86,7 +87,8 @@ public final class ChildSuite {
 
     /** Writes a line for each test of the class {@code args[0]} into the folder {@code args[1]}. Stack traces go to standard error. */
     public static void main(String[] args) throws IOException {
-        Printer printer = new Printer(new PrintStream(Files.newOutputStream(Files.createTempFile(Path.of(args[1]), null, null)), true, UTF_8));
+        Printer printer = new Printer(new PrintStream(
+                Files.newOutputStream(Files.createTempFile(Path.of(args[1]), null, null)), true, UTF_8));
         LauncherFactory.create()
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()

@@ -58,7 +58,9 @@ final class Commands {
     /** A program of the package {@code io.jshmem.bench.loops}. */
     List<String> loops(String name, List<String> arguments) {
         return words(
-                launch("run", "exec"), compiled("benchmarks/src/test/java", "io.jshmem.bench.loops." + name), arguments);
+                launch("run", "exec"),
+                compiled("benchmarks/src/test/java", "io.jshmem.bench.loops." + name),
+                arguments);
     }
 
     /** Compiles a class, so that javac's time is not counted, and returns the words that name it to the launcher. */

@@ -82,10 +82,11 @@ public final class Compare {
 
     private static List<Contest> contests(Options options) throws IOException {
         List<String> mixed = startingWith(MIXED, options.names());
-        List<String> programs = 
+        List<String> programs =
                 chosen(PROGRAM, PROGRAMS.stream().map(Twins::name).toList(), options.names());
         List<String> standard = options.names().stream()
-                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
+                .filter(name ->
+                        Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
                 .toList();
 
         Commands commands = new Commands(Path.of(System.getProperty("checkout")), options);

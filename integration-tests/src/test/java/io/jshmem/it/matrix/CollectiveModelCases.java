@@ -24,8 +24,9 @@ public final class CollectiveModelCases {
     private static final long SEED = Long.getLong("matrix.seed", 1);
 
     /** In longs: a ballot, all stages together, one stage, a rider, and with {@code matrix.large} a wide stage and a pipeline's chunk. */
-    private static final int[] THRESHOLDS =
-            Boolean.getBoolean("matrix.large") ? new int[] {5, 512, 1024, 8192, 32_768, 131_072} : new int[] {5, 512, 8192};
+    private static final int[] THRESHOLDS = Boolean.getBoolean("matrix.large")
+            ? new int[] {5, 512, 1024, 8192, 32_768, 131_072}
+            : new int[] {5, 512, 8192};
 
     private final Team team;
     private final int me;

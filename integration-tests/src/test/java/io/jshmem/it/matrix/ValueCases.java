@@ -18,11 +18,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -147,8 +146,9 @@ public final class ValueCases {
         int me = team.myPe();
         int pes = team.nPes();
         for (int longest : new int[] {16_384, 16_385, 70_001}) {
-            IntFunction<int[]> ofPair = pair -> IntStream.range(pair, pair + (pair % 3 == 0 ? pair : longest / (pair % 3)))
-                    .toArray();
+            IntFunction<int[]> ofPair =
+                    pair -> IntStream.range(pair, pair + (pair % 3 == 0 ? pair : longest / (pair % 3)))
+                            .toArray();
             List<int[]> received = team.values(int[].class)
                     .allToAll(IntStream.range(me * pes, me * pes + pes)
                             .mapToObj(ofPair)

@@ -66,7 +66,9 @@ final class ArrayExchange {
         long part = (WideStages.BYTES / (size - 1)) & -Share.WHOLE_ELEMENTS;
         for (long at = 0; at < longest; at += part) {
             for (int turn = 1; turn < size; turn++) {
-                stages.next().asSlice((turn - 1) * part).copyFrom(WholeArrays.piece(outgoing[(me + turn) % size], at, part));
+                stages.next()
+                        .asSlice((turn - 1) * part)
+                        .copyFrom(WholeArrays.piece(outgoing[(me + turn) % size], at, part));
             }
             stages.show();
             for (int turn = 1; turn < size; turn++) {

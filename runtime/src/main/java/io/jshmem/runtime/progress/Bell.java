@@ -26,7 +26,10 @@ public final class Bell {
     public Bell(MemorySegment memory, long offset) {
         this.memory = memory;
         this.offset = offset;
-        view = memory.asSlice(offset, Integer.BYTES).asByteBuffer().order(ByteOrder.nativeOrder()).asIntBuffer();
+        view = memory.asSlice(offset, Integer.BYTES)
+                .asByteBuffer()
+                .order(ByteOrder.nativeOrder())
+                .asIntBuffer();
     }
 
     /**
