@@ -8,6 +8,7 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
 import io.jshmem.runtime.CountingTransport.LockStep;
+import io.jshmem.testing.Thoroughness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,12 +17,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Phaser;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real runtime, with each PE a thread on a node of its own. Only the heap and the teams get less room than by default. */
 @Tag("slow")
@@ -84,7 +86,7 @@ class ScaleTest {
      * ballots, and a collective on values has two around its trees.
      */
     @ParameterizedTest
-    @ValueSource(ints = {16, 1024, 4096})
+    @MethodSource("pesWithLinks")
     void mailAndCollectivesOnLinksGrowAsTheLogarithm(int pes) {
         int log = Integer.numberOfTrailingZeros(pes);
         Map<String, Integer> mostRoundsPerLog =
@@ -144,6 +146,10 @@ class ScaleTest {
             assertThat(mailboxBytes).isLessThan((24 << 10) + 10L * pes);
             assertThat(collectivesBytes).isLessThan(64 << 10);
         }
+    }
+
+    static IntStream pesWithLinks() {
+        return Thoroughness.sizes(IntStream.of(16, 1024), 4096);
     }
 
     /** Twenty nodes make a tree of three levels. */

@@ -3,6 +3,7 @@ package io.jshmem.it.matrix;
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Needs;
+import io.jshmem.testing.Thoroughness;
 import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,13 +21,13 @@ class MatrixTest {
 
     @TestFactory
     Stream<DynamicNode> threads() {
-        return IntStream.of(1, 2, 3, 4, 7)
+        return Thoroughness.sizes(IntStream.of(1, 3, 4, 7), 2)
                 .mapToObj(pes -> Column.threads(pes).routes("sm").jvm(QUICK_JIT).tests());
     }
 
     @TestFactory
     Stream<DynamicNode> processes() {
-        return IntStream.of(1, 2, 3, 4, 7)
+        return Thoroughness.sizes(IntStream.of(1, 2, 4), 3, 7)
                 .mapToObj(
                         pes -> Column.processes(pes).routes("sm").jvm(QUICK_JIT).tests());
     }

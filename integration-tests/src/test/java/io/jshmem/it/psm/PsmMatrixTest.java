@@ -8,6 +8,7 @@ import io.jshmem.it.matrix.HugeCases;
 import io.jshmem.it.matrix.MailCases;
 import io.jshmem.it.matrix.RaceCases;
 import io.jshmem.testing.Needs;
+import io.jshmem.testing.Thoroughness;
 import java.lang.management.ManagementFactory;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ class PsmMatrixTest {
 
     @TestFactory
     Stream<DynamicNode> processes() {
-        return IntStream.of(1, 2, 4, 7)
+        return Thoroughness.sizes(IntStream.of(1, 2, 4), 7)
                 .mapToObj(pes ->
                         overPsm(Column.processes(pes).also(PsmCases.class)).tests());
     }

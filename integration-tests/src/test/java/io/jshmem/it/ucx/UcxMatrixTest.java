@@ -9,7 +9,9 @@ import io.jshmem.it.memory.HotLoopCases;
 import io.jshmem.it.network.MixedCases;
 import io.jshmem.it.network.ProgressCases;
 import io.jshmem.testing.Needs;
+import io.jshmem.testing.Thoroughness;
 import java.lang.management.ManagementFactory;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
@@ -43,9 +45,9 @@ class UcxMatrixTest {
     }
 
     @TestFactory
-    Stream<DynamicNode> fourAndSevenPesAsThreads() {
-        return Stream.of(4, 7)
-                .map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
+    Stream<DynamicNode> pesAsThreads() {
+        return Thoroughness.sizes(IntStream.of(7), 4)
+                .mapToObj(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
     }
 
     @TestFactory
