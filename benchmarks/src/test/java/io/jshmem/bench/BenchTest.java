@@ -11,8 +11,10 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class BenchTest {
     private static final Harness.Effort BRIEF = new Harness.Effort(200_000, 0);
     private static final List<Benchmark> ALL =

@@ -26,11 +26,13 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 /** Holds the arrows between the modules. {@link PublicApiTest} holds package {@code io.jshmem}. */
+@Tag("slow")
 class ArchitectureTest {
     private static final List<String> COMPONENTS = List.of(
             "sshmem-mmap", "spml-sm", "spml-ucx", "spml-ofi", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");

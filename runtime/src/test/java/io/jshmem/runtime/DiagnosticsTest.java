@@ -17,10 +17,12 @@ import java.util.regex.Pattern;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The hang table, the profile and the flight recorder's events. */
+@Tag("slow")
 class DiagnosticsTest {
     @TempDir
     Path folder;

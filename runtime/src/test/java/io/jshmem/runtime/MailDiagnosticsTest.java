@@ -18,10 +18,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the hang report, the profile and the job's end say of mail. */
+@Tag("slow")
 class MailDiagnosticsTest {
     private static Shmem.Builder briefly() {
         return Shmem.builder().set("bootstrap.threads.timeout", "2s");

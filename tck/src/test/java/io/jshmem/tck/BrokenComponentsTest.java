@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.opentest4j.TestAbortedException;
 
+@Tag("slow")
 class BrokenComponentsTest {
     private static final List<String> FRAMEWORKS = List.of("spml", "smsc", "sshmem", "memheap", "bootstrap");
     private static final Duration PATIENT = Duration.ofSeconds(60);

@@ -4,7 +4,9 @@ import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.tck.SpmlSuite;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class SmKitTest extends SpmlSuite {
     @Override
     protected SpmlComponent component() {
