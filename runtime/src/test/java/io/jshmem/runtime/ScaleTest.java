@@ -35,8 +35,14 @@ class ScaleTest {
                 .set("runtime.max-teams", "4");
     }
 
+    @Test
+    @Tag("full")
+    void fourThousandPesNeedTwelveRounds() {
+        roundsAndConnectionsGrowAsTheLogarithm(4096, 12);
+    }
+
     @ParameterizedTest
-    @CsvSource({"16, 4", "100, 8", "256, 8", "1024, 10", "4096, 12"})
+    @CsvSource({"16, 4", "100, 8", "256, 8", "1024, 10"})
     void roundsAndConnectionsGrowAsTheLogarithm(int pes, int mostRounds) {
         LockStep barrier = new LockStep(pes);
         LockStep reduction = new LockStep(pes);

@@ -2,7 +2,7 @@ package io.jshmem.testing;
 
 import java.util.stream.IntStream;
 
-/** {@code -Dfull} adds the sizes that cost minutes and repeat what others show, for which CI has no time. */
+/** {@code -Dfull} adds the jobs for which CI has no time: these sizes, and the tests tagged "full". */
 public final class Thoroughness {
     private Thoroughness() {}
 

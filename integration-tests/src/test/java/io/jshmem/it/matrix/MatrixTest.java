@@ -21,13 +21,13 @@ class MatrixTest {
 
     @TestFactory
     Stream<DynamicNode> threads() {
-        return Thoroughness.sizes(IntStream.of(1, 3, 4, 7), 2)
+        return Thoroughness.sizes(IntStream.of(1, 4), 2, 3, 7)
                 .mapToObj(pes -> Column.threads(pes).routes("sm").jvm(QUICK_JIT).tests());
     }
 
     @TestFactory
     Stream<DynamicNode> processes() {
-        return Thoroughness.sizes(IntStream.of(1, 2, 4), 3, 7)
+        return Thoroughness.sizes(IntStream.of(2), 1, 3, 4, 7)
                 .mapToObj(
                         pes -> Column.processes(pes).routes("sm").jvm(QUICK_JIT).tests());
     }
@@ -98,6 +98,7 @@ class MatrixTest {
     }
 
     @TestFactory
+    @Tag("full")
     Stream<DynamicNode> manyPes() {
         return Stream.of(Column.processes(32), Column.threads(256))
                 .map(column -> column.matching(LIGHT_COLLECTIVES).jvm(QUICK_JIT).tests());

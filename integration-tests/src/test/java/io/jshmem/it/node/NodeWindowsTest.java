@@ -82,6 +82,7 @@ class NodeWindowsTest {
 
     /** The matrix makes the same copy over CMA. */
     @TestFactory
+    @Tag("full")
     Stream<DynamicNode> overTwoGibibytesInOneCopy() throws IOException {
         var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PmiJobTest {
     @ParameterizedTest
     @EnumSource
+    @Tag("full")
     void plainJavaRunsEveryExampleInTurn(Starter starter) {
         Command.Result result = starter.run(2, Checkout.java(AllExamples.class)).succeeded();
 

@@ -28,7 +28,7 @@ class PsmMatrixTest {
 
     @TestFactory
     Stream<DynamicNode> processes() {
-        return Thoroughness.sizes(IntStream.of(1, 2, 4), 7)
+        return Thoroughness.sizes(IntStream.of(2), 1, 4, 7)
                 .mapToObj(pes ->
                         overPsm(Column.processes(pes).also(PsmCases.class)).tests());
     }
@@ -56,6 +56,7 @@ class PsmMatrixTest {
     }
 
     @TestFactory
+    @Tag("full")
     DynamicNode racesWithTheEndOfMemoryAndGibibytes() {
         var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");

@@ -33,6 +33,7 @@ class UcxJobTest {
     }
 
     @Test
+    @Tag("full")
     void jobsInARowEndWellAndPrintNothing() {
         Command.Result result = Command.of(UcxJobs.loopback(), Checkout.tool("ucx-jobs-in-a-row"), 3)
                 .with("--mca", "spml.ucx.library", UcxJobs.LIBRARY)

@@ -9,9 +9,7 @@ import io.jshmem.it.memory.HotLoopCases;
 import io.jshmem.it.network.MixedCases;
 import io.jshmem.it.network.ProgressCases;
 import io.jshmem.testing.Needs;
-import io.jshmem.testing.Thoroughness;
 import java.lang.management.ManagementFactory;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
@@ -21,6 +19,7 @@ import org.junit.jupiter.api.TestFactory;
 @Tag("slow")
 class UcxMatrixTest {
     @TestFactory
+    @Tag("full")
     DynamicNode onePe() {
         return UcxJobs.onLoopback(Column.processes(1)).tests();
     }
@@ -45,9 +44,10 @@ class UcxMatrixTest {
     }
 
     @TestFactory
-    Stream<DynamicNode> pesAsThreads() {
-        return Thoroughness.sizes(IntStream.of(7), 4)
-                .mapToObj(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
+    @Tag("full")
+    Stream<DynamicNode> fourAndSevenPesAsThreads() {
+        return Stream.of(4, 7)
+                .map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
     }
 
     @TestFactory
@@ -74,6 +74,7 @@ class UcxMatrixTest {
     }
 
     @TestFactory
+    @Tag("full")
     DynamicNode aWindowOfGibibytesBetweenTwoHosts() {
         var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");
