@@ -40,6 +40,11 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     abstract MemorySegment wrap(A javaArray);
 
+    /** A type's quicker way for the get that gathers issue by the million. False leaves it to the general one. */
+    boolean startsGetOfOne(long i, A dst, int index) {
+        return false;
+    }
+
     /** The number of elements on that PE; only a window's differs from ours. */
     public final long length() {
         Storage storage = array.storage;
@@ -128,7 +133,9 @@ public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
 
     /** Starts a get of {@code count} elements into {@code dst}, starting at its index {@code from}. */
     public final void getNbi(long i, A dst, int from, int count) {
-        fetch(i, LocalSide.range(wrap(dst), from, count, array), true);
+        if (count != 1 || !startsGetOfOne(i, dst, from)) {
+            fetch(i, LocalSide.range(wrap(dst), from, count, array), true);
+        }
     }
 
     /** Starts a get. */

@@ -116,6 +116,15 @@ public final class RemoteDoubles extends RemoteNumbers<SymmetricDoubles, double[
         return MemorySegment.ofArray(javaArray);
     }
 
+    @Override
+    boolean startsGetOfOne(long i, double[] dst, int index) {
+        if (index < 0 || index >= dst.length) return false;
+        long at = direct(i, Double.BYTES);
+        if (at >= 0) dst[index] = acquired(ADDRESSES.get(UNCHECKED, at));
+        else Target.loadLater(array, pe, stream, i, dst, index);
+        return true;
+    }
+
     private double acquired(double value) {
         VarHandle.acquireFence();
         hold();

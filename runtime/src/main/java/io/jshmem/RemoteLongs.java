@@ -168,6 +168,15 @@ public final class RemoteLongs extends RemoteNumbers<SymmetricLongs, long[]> {
         return MemorySegment.ofArray(javaArray);
     }
 
+    @Override
+    boolean startsGetOfOne(long i, long[] dst, int index) {
+        if (index < 0 || index >= dst.length) return false;
+        long at = direct(i, Long.BYTES);
+        if (at >= 0) dst[index] = acquired(ADDRESSES.get(UNCHECKED, at));
+        else Target.loadLater(array, pe, stream, i, dst, index);
+        return true;
+    }
+
     private long acquired(long value) {
         VarHandle.acquireFence();
         hold();

@@ -40,6 +40,14 @@ record Target(Stream stream, PeerChannel channel, PeerKey key, long offset) {
         }
     }
 
+    static void loadLater(
+            SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, Object javaArray, int index) {
+        try (var _ = array.storage.enter()) {
+            PeerKey key = checkedKey(array, pe, "get", i, 1);
+            streamOf(array, stream).channel().getWordNbi(key, array.offset + i * Long.BYTES, javaArray, index);
+        }
+    }
+
     static void store(SymmetricArray<?> array, int pe, @Nullable Stream stream, long i, long bits) {
         try (var _ = array.storage.enter()) {
             Target to = toWrite(array, pe, stream, "put", i, 1);

@@ -6,31 +6,55 @@ import java.util.List;
 /** What the launcher tells the PEs' compilers. They share their cores with PEs that spin, so their time is the job's. */
 final class JitDefaults {
     /**
-     * Where the runtime's paths meet. Each is long, and runs once for a parcel, a wait or an operation that is not mapped. Inlined, it would be compiled
-     * again into every caller, the program's own loops too, which takes the optimising compiler seconds.
+     * Where the runtime's paths meet, and where they touch memory or native code, which the JDK does in much code. Inlined,
+     * each would be compiled again into every caller, the program's own loops too, which takes the compilers seconds.
      */
     static final List<String> COMPILED_ONCE = List.of(
             // With these inlined, a view's methods are too large to inline, and the view must be allocated.
             "Target::load",
+            "Target::loadLater",
             "Target::store",
             "Target::atomic",
             "Target::post",
             "Target::addFloating",
+            "SymmetricIntegers::acquire",
+            "SymmetricIntegers::awaitValue",
+            "Team::reduceBits",
             "os.Futex::*",
+            "os.LibcFunction::call",
+            "os.NativeFunction::call(JJJJJJJJJ)J",
+            "spml.common.NativeLibrary::text",
+            "spml.common.Engine::poll",
+            "spml.common.Engine::progress",
+            "spml.common.Engine::parcelArrived",
+            "spml.common.Sequencer::*",
+            "spml.common.StagedChannel::*",
+            "spml.common.StagedMessenger::*",
+            "spml.ucx.UcxWire::start",
+            "spml.ucx.UcxWire::hasEnded",
+            "runtime.progress.Bell::*",
             "runtime.progress.ProgressLoop::await",
-            "runtime.progress.ProgressLoop::keepWaiting",
-            "runtime.progress.ProgressLoop::progress",
-            "runtime.progress.ProgressLoop::sleep",
+            "runtime.progress.ProgressLoop::look",
+            "runtime.link.Link::*",
             "runtime.link.Links::send",
             "runtime.link.Links::serve",
             "runtime.link.Links::dispatch",
             "runtime.link.Links::hasArrivals",
+            "runtime.link.Shelves::news",
             "runtime.link.Conversation::write",
             "runtime.link.Conversation$Source::read",
+            "runtime.rma.Batch::append*",
+            "runtime.rma.Batch::makeRoom",
             "runtime.rma.Batch::send",
+            "runtime.rma.Batches::to",
+            "runtime.rma.Batches::watch",
             "runtime.rma.Batches::keepPace",
             "runtime.rma.Batches::complete",
             "runtime.rma.BatchingChannel::quiet",
+            "runtime.rma.BatchServer::serve",
+            "runtime.rma.BatchServer::touch*",
+            "runtime.rma.BatchServer::apply",
+            "runtime.rma.Lane::toChannel",
             "runtime.message.PostOffice::flush",
             "runtime.message.PostedMail::sendQueued",
             "runtime.message.PostedMail::transmit",
@@ -40,9 +64,37 @@ final class JitDefaults {
             "runtime.message.MailboxState::await",
             "runtime.message.MailboxState::handleArrived",
             "runtime.message.Drains::*",
+            "runtime.team.Ballot::load",
+            "runtime.team.Ballot::store",
+            "runtime.team.Ballot::count",
+            "runtime.team.Rounds::arrivedFrom",
+            "runtime.team.Rounds::gather",
             "runtime.team.Rounds::conclude",
+            "runtime.team.TeamState::begin",
+            "runtime.team.TeamState::barrier",
+            "runtime.team.TeamState::leave",
+            "runtime.team.TeamVoting::round",
             "runtime.team.LeaderExchange::*",
             "runtime.team.TeamFrames::*");
+
+    /** The long waits, whose time goes to the clock and the kernel. The optimising compiler has nothing to gain here. */
+    static final List<String> NEVER_OPTIMISED = List.of(
+            "runtime.progress.ProgressLoop::keepWaiting",
+            "runtime.progress.ProgressLoop::progress",
+            "runtime.progress.ProgressLoop::yieldCore",
+            "runtime.progress.ProgressLoop::sleep");
+
+    /** What programs call in loops. It touches memory through handles, which take microseconds in the interpreter. */
+    static final List<String> COMPILED_EARLY = List.of(
+            "Remote*::*",
+            "Symmetric*::*",
+            "Shmem::*",
+            "Target::*",
+            "Team::*",
+            "runtime.link.*::*",
+            "runtime.progress.*::*",
+            "runtime.rma.*::*",
+            "runtime.team.*::*");
 
     private JitDefaults() {}
 
@@ -58,9 +110,17 @@ final class JitDefaults {
                 "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::allocateInstance",
                 // Linking lambdas and native calls makes this code look hot, though it hardly runs after start-up.
                 "-XX:CompileCommand=CompileThresholdScaling,jdk.internal.classfile.*::*,10.0"));
-        for (String method : COMPILED_ONCE) {
-            options.add("-XX:CompileCommand=dontinline,io.jshmem.".concat(method));
-        }
+        command(options, "dontinline", COMPILED_ONCE, "");
+        command(options, "dontinline", NEVER_OPTIMISED, "");
+        // The optimising compiler gives up at once, and the method keeps the quick compiler's code, without counters.
+        command(options, "MaxNodeLimit", NEVER_OPTIMISED, ",1");
+        command(options, "CompileThresholdScaling", COMPILED_EARLY, ",0.125");
         return options;
+    }
+
+    private static void command(List<String> options, String name, List<String> methods, String value) {
+        for (String method : methods) {
+            options.add("-XX:CompileCommand=" + name + ",io.jshmem." + method + value);
+        }
     }
 }

@@ -20,7 +20,7 @@ public final class Bell {
     private final MemorySegment memory;
     private final long offset;
 
-    /** The word again, for the look that every round takes: until the JIT has optimised it, a handle is slow. */
+    /** The word again, for the look that every round takes: it spares a job's first rounds the linking of a handle. */
     private final IntBuffer view;
 
     public Bell(MemorySegment memory, long offset) {

@@ -71,6 +71,13 @@ final class Batch {
         return end(at + words * Long.BYTES, caller, result, resultBytes);
     }
 
+    /** Appends a get into one element of a {@code long[]} or a {@code double[]}. */
+    synchronized long appendGet(Caller caller, long regionId, long word, Object javaArray, int index) {
+        long ticket = end(begin(regionId, word, 0, Long.BYTES), caller, javaArray, Long.BYTES);
+        landings.aimLastAt(index);
+        return ticket;
+    }
+
     synchronized long appendPut(Caller caller, long regionId, long offset, MemorySegment data) {
         int length = (int) data.byteSize();
         int at = begin(regionId, BatchFormat.word(BatchFormat.PUT, length, offset), length, 0);

@@ -103,10 +103,14 @@ final class BatchServer {
             if (!BatchFormat.isUpdateOfTwoWords(word) || BatchFormat.offset(word) >= memory.byteSize()) {
                 break;
             }
-            sum += memory.get(JAVA_BYTE, BatchFormat.offset(word));
+            sum += touch(memory, BatchFormat.offset(word));
         }
         touched = sum;
         touchedUpTo = at;
+    }
+
+    private static byte touch(MemorySegment memory, long offset) {
+        return memory.get(JAVA_BYTE, offset);
     }
 
     private void select(@Nullable Region selected) {

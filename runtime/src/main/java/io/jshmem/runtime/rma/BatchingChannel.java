@@ -149,6 +149,16 @@ final class BatchingChannel implements PeerChannel {
     }
 
     @Override
+    public void getWordNbi(PeerKey peer, long offset, Object javaArray, int index) {
+        Lane lane = lane(peer);
+        if (isSmall(lane, Long.BYTES) && burst.continues()) {
+            requests(lane, peer, inBurst).getWord(offset, javaArray, index);
+        } else {
+            PeerChannel.super.getWordNbi(peer, offset, javaArray, index);
+        }
+    }
+
+    @Override
     public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
         PeerKey peer = (PeerKey) key;
         Lane lane = lane(peer);

@@ -20,10 +20,18 @@ final class Burst {
         return on;
     }
 
+    /** Notes a small operation only if a burst is on, and says whether one is. */
+    boolean continues() {
+        boolean goesOn = on;
+        if (goesOn) {
+            streak++;
+        }
+        return goesOn;
+    }
+
     /** Notes a small operation, and says whether it is part of a burst. If not, {@link #loneOneEnded} must follow. */
     boolean includesNext(int threshold) {
-        if (on) {
-            streak++;
+        if (continues()) {
             return true;
         }
         began = System.nanoTime();

@@ -25,8 +25,11 @@ final class Landings {
     private final List<Run> runs = new ArrayList<>(2);
     private @Nullable FirstFailure lastCaller;
 
-    /** A segment to fill, or a consumer of one word. */
+    /** A segment to fill, a consumer of one word, or a Java array. */
     private Object[] targets;
+
+    /** For a target that is a Java array, the element to fill. */
+    private int[] elementOfTarget;
 
     private int[] requestOfTarget;
     private int targetCount;
@@ -37,6 +40,7 @@ final class Landings {
     Landings(@Nullable Landings previous) {
         targets = new Object[previous == null ? 0 : previous.targetCount];
         requestOfTarget = new int[targets.length];
+        elementOfTarget = new int[targets.length];
     }
 
     int requests() {
@@ -56,12 +60,17 @@ final class Landings {
             if (targetCount == targets.length) {
                 targets = Arrays.copyOf(targets, 4 * targetCount + 2);
                 requestOfTarget = Arrays.copyOf(requestOfTarget, targets.length);
+                elementOfTarget = Arrays.copyOf(elementOfTarget, targets.length);
             }
             requestOfTarget[targetCount] = requests;
             targets[targetCount++] = target;
             resultBytes += bytes;
         }
         requests++;
+    }
+
+    void aimLastAt(int element) {
+        elementOfTarget[targetCount - 1] = element;
     }
 
     void land(Parcel reply, int myPe) {
@@ -71,7 +80,7 @@ final class Landings {
             int bytes = targets[i] instanceof MemorySegment segment ? (int) segment.byteSize() : Long.BYTES;
             try {
                 if (!refused.get(requestOfTarget[i])) {
-                    deliver(targets[i], reply.bytes(), at, bytes);
+                    deliver(targets[i], elementOfTarget[i], reply.bytes(), at, bytes);
                 }
             } catch (IllegalStateException closed) {
                 callerOf(requestOfTarget[i])
@@ -85,8 +94,12 @@ final class Landings {
         }
     }
 
-    private static void deliver(Object target, byte[] reply, int at, int bytes) {
-        if (!(target instanceof MemorySegment segment)) {
+    private static void deliver(Object target, int element, byte[] reply, int at, int bytes) {
+        if (target instanceof long[] longs) {
+            longs[element] = ParcelBytes.getLong(reply, at);
+        } else if (target instanceof double[] doubles) {
+            doubles[element] = Double.longBitsToDouble(ParcelBytes.getLong(reply, at));
+        } else if (!(target instanceof MemorySegment segment)) {
             ((LongConsumer) target).accept(ParcelBytes.getLong(reply, at));
         } else if (bytes == Long.BYTES) {
             segment.set(JAVA_LONG_UNALIGNED, 0, ParcelBytes.getLong(reply, at));

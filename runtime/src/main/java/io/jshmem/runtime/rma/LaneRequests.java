@@ -25,6 +25,11 @@ record LaneRequests(Lane lane, Batch batch, long regionId, Caller caller) {
         }
     }
 
+    void getWord(long offset, Object javaArray, int index) {
+        long word = BatchFormat.word(BatchFormat.GET, Long.BYTES, offset);
+        lane.requested(batch, batch.appendGet(caller, regionId, word, javaArray, index));
+    }
+
     void atomic(long offset, AtomicOp op, int width, long operand, long comparand, @Nullable LongConsumer result) {
         long word = BatchFormat.word(BatchFormat.ATOMIC, BatchFormat.detailOf(op, width, result != null), offset);
         int words = op == AtomicOp.COMPARE_SWAP ? 2 : 1;

@@ -13,6 +13,14 @@ import org.jspecify.annotations.Nullable;
  * transport has among its word atomics; they go as accumulates, unless a batch takes them.
  */
 public interface PeerChannel extends Channel {
+    /** Starts a get into one element of a {@code long[]} or a {@code double[]}. A batch takes it without a segment. */
+    default void getWordNbi(PeerKey key, long offset, Object javaArray, int index) {
+        MemorySegment whole = javaArray instanceof long[] longs
+                ? MemorySegment.ofArray(longs)
+                : MemorySegment.ofArray((double[]) javaArray);
+        getNbi(key, offset, whole.asSlice((long) index * Long.BYTES, Long.BYTES));
+    }
+
     /** Returns the old bits. */
     default long addFloating(PeerKey key, long offset, NumberType type, long bits) {
         MemorySegment element = element(type, bits);

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class RoutingChannel implements PeerChannel {
     private static final AtomicLongFieldUpdater<RoutingChannel> ISSUED =
             AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "issued");
+    private static final AtomicLongFieldUpdater<RoutingChannel> CLAIMED =
+            AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "claimed");
     private static final AtomicLongFieldUpdater<RoutingChannel> COMPLETED =
             AtomicLongFieldUpdater.newUpdater(RoutingChannel.class, "completed");
 
@@ -45,6 +47,9 @@ final class RoutingChannel implements PeerChannel {
     // Counts rather than a flag, so that one thread's quiet cannot hide another's operation.
     private volatile long issued;
     private volatile long completed;
+
+    /** The highest ticket that a quiet has set out to complete. Until one claims it, operations share a ticket. */
+    private volatile long claimed;
 
     /** The last operation to a PE that a second path also reaches, and that a transport's fence cannot hold back. */
     private final AtomicLong lastOvertakable = new AtomicLong();
@@ -92,6 +97,16 @@ final class RoutingChannel implements PeerChannel {
         PeerKey peer = (PeerKey) key;
         try {
             channelTo(peer, Path.DATA).getNbi(peer, offset, destination);
+        } catch (ComponentException e) {
+            throw translated(e);
+        }
+        started(peer, Path.DATA);
+    }
+
+    @Override
+    public void getWordNbi(PeerKey peer, long offset, Object javaArray, int index) {
+        try {
+            channelTo(peer, Path.DATA).getWordNbi(peer, offset, javaArray, index);
         } catch (ComponentException e) {
             throw translated(e);
         }
@@ -201,6 +216,7 @@ final class RoutingChannel implements PeerChannel {
     public void quiet() {
         long upTo = issued;
         if (upTo != completed) {
+            CLAIMED.accumulateAndGet(this, upTo, Math::max);
             forEachOpen(Channel::quiet);
             COMPLETED.accumulateAndGet(this, upTo, Math::max);
         }
@@ -232,7 +248,10 @@ final class RoutingChannel implements PeerChannel {
 
     private void started(PeerKey peer, Path path) {
         if (!isMapped(peer, path)) {
-            long ticket = ISSUED.incrementAndGet(this);
+            long ticket = issued;
+            if (ticket <= claimed) {
+                ticket = ISSUED.incrementAndGet(this);
+            }
             if (streams.hasTwoPathsTo(peer.pe())) {
                 lastOvertakable.accumulateAndGet(ticket, Math::max);
             }
