@@ -19,6 +19,7 @@ final class JitDefaults {
             "Target::addFloating",
             "SymmetricIntegers::acquire",
             "SymmetricIntegers::awaitValue",
+            "Shmem::barrierAll",
             "Team::reduceBits",
             "os.Futex::*",
             "os.LibcFunction::call",
@@ -32,7 +33,7 @@ final class JitDefaults {
             "spml.common.StagedMessenger::*",
             "spml.ucx.UcxWire::start",
             "spml.ucx.UcxWire::hasEnded",
-            "runtime.progress.Bell::*",
+            "runtime.progress.Bell::sleepUnless",
             "runtime.progress.ProgressLoop::await",
             "runtime.progress.ProgressLoop::look",
             "runtime.link.Link::*",
@@ -64,16 +65,8 @@ final class JitDefaults {
             "runtime.message.MailboxState::await",
             "runtime.message.MailboxState::handleArrived",
             "runtime.message.Drains::*",
-            "runtime.team.Ballot::load",
-            "runtime.team.Ballot::store",
-            "runtime.team.Ballot::count",
-            "runtime.team.Rounds::arrivedFrom",
-            "runtime.team.Rounds::gather",
+            "runtime.team.Rounds::cast",
             "runtime.team.Rounds::conclude",
-            "runtime.team.TeamState::begin",
-            "runtime.team.TeamState::barrier",
-            "runtime.team.TeamState::leave",
-            "runtime.team.TeamVoting::round",
             "runtime.team.LeaderExchange::*",
             "runtime.team.TeamFrames::*");
 
@@ -83,6 +76,18 @@ final class JitDefaults {
             "runtime.progress.ProgressLoop::progress",
             "runtime.progress.ProgressLoop::yieldCore",
             "runtime.progress.ProgressLoop::sleep");
+
+    /** The parts of a team's round. Each would be optimised by itself first, and then again within its caller. */
+    static final List<String> OPTIMISED_IN_CALLERS = List.of(
+            "runtime.progress.Bell::ring",
+            "runtime.team.Ballot::*",
+            "runtime.team.Rounds::gather",
+            "runtime.team.Rounds::arrivedFrom",
+            "runtime.team.TeamState::begin",
+            "runtime.team.TeamState::barrier",
+            "runtime.team.TeamState::leave",
+            "runtime.team.TeamVoting::agree",
+            "runtime.team.TeamVoting::round");
 
     /** What programs call in loops. It touches memory through handles, which take microseconds in the interpreter. */
     static final List<String> COMPILED_EARLY = List.of(
@@ -114,6 +119,7 @@ final class JitDefaults {
         command(options, "dontinline", NEVER_OPTIMISED, "");
         // The optimising compiler gives up at once, and the method keeps the quick compiler's code, without counters.
         command(options, "MaxNodeLimit", NEVER_OPTIMISED, ",1");
+        command(options, "MaxNodeLimit", OPTIMISED_IN_CALLERS, ",1");
         command(options, "CompileThresholdScaling", COMPILED_EARLY, ",0.125");
         return options;
     }

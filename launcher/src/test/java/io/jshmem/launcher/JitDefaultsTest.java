@@ -13,14 +13,16 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A JVM says nothing of a command that matches no method, so a renaming would only show as a slower job. */
 class JitDefaultsTest {
     static Stream<String> methods() {
-        return Stream.of(JitDefaults.COMPILED_ONCE, JitDefaults.NEVER_OPTIMISED).flatMap(List::stream);
+        return Stream.of(JitDefaults.COMPILED_ONCE, JitDefaults.NEVER_OPTIMISED, JitDefaults.OPTIMISED_IN_CALLERS)
+                .flatMap(List::stream);
     }
 
     @ParameterizedTest
     @MethodSource("methods")
     void eachCommandNamesAMethod(String pattern) throws ClassNotFoundException {
         String[] parts = pattern.split("::", 2);
-        Class<?> owner = Class.forName("io.jshmem." + parts[0], false, getClass().getClassLoader());
+        Class<?> owner =
+                Class.forName("io.jshmem." + parts[0], false, getClass().getClassLoader());
         assertTrue(Arrays.stream(owner.getDeclaredMethods()).anyMatch(method -> matches(method, parts[1])), pattern);
     }
 

@@ -48,7 +48,7 @@ public final class Ballot {
         return agreed;
     }
 
-    /** A buffer's accesses need no {@code VarHandle}, which a job's first rounds would have to link and interpret. */
+    /** A job's first rounds run before the JIT has optimised them, and a buffer is then far quicker than a segment. */
     static LongBuffer wordsOf(MemorySegment slot) {
         return slot.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
     }
@@ -58,35 +58,35 @@ public final class Ballot {
     }
 
     static boolean isThere(LongBuffer memory, int at, long round) {
-        long seen = load(memory, at);
+        long seen = memory.get(at);
         VarHandle.acquireFence();
         return seen == round;
     }
 
     static boolean isThereWhole(LongBuffer memory, int at, long round) {
-        boolean whole = isThere(memory, at, round) && load(memory, at + CHECKSUM) == checksum(memory, at);
+        boolean whole = isThere(memory, at, round) && memory.get(at + CHECKSUM) == checksum(memory, at);
         VarHandle.acquireFence();
         return whole;
     }
 
     void write(LongBuffer memory, int at, long round) {
-        store(memory, at + SIGNATURE, agreed ? expected : MISMATCH);
+        memory.put(at + SIGNATURE, agreed ? expected : MISMATCH);
         for (int word = 0; word < words; word++) {
-            store(memory, at + PAYLOAD + word, payload[word]);
+            memory.put(at + PAYLOAD + word, payload[word]);
         }
         VarHandle.releaseFence();
-        store(memory, at, round);
+        memory.put(at, round);
     }
 
     void writeSealed(LongBuffer memory, long round) {
         write(memory, 0, round);
-        store(memory, CHECKSUM, checksum(memory, 0));
+        memory.put(CHECKSUM, checksum(memory, 0));
     }
 
     /** Combines the ballots in {@code slots} in order, with ours standing in for the one at {@code ourSlot}. */
     void count(LongBuffer[] slots, int at, int ourSlot) {
         for (int slot = 0; slot < slots.length; slot++) {
-            agreed &= slot == ourSlot || load(slots[slot], at + SIGNATURE) == expected;
+            agreed &= slot == ourSlot || slots[slot].get(at + SIGNATURE) == expected;
         }
         for (int word = 0; word < words; word++) {
             long ours = payload[word];
@@ -100,7 +100,7 @@ public final class Ballot {
 
     /** Takes another's ballot in place of ours. */
     void adopt(LongBuffer memory, int at) {
-        agreed &= load(memory, at + SIGNATURE) == expected;
+        agreed &= memory.get(at + SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
             payload[word] = wordOf(memory, at, word);
         }
@@ -108,7 +108,7 @@ public final class Ballot {
 
     /** Adds another's ballot to ours. Both sides of an exchange combine in rank order, and so get the same bits. */
     void add(LongBuffer memory, int at, boolean theirsIsLower) {
-        agreed &= load(memory, at + SIGNATURE) == expected;
+        agreed &= memory.get(at + SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
             long theirs = wordOf(memory, at, word);
             payload[word] = theirsIsLower
@@ -118,22 +118,13 @@ public final class Ballot {
     }
 
     static long wordOf(LongBuffer memory, int at, int word) {
-        return load(memory, at + PAYLOAD + word);
-    }
-
-    /** With {@link #store}, the only access to a slot, so that the JIT has one copy of each to compile. */
-    private static long load(LongBuffer memory, int at) {
-        return memory.get(at);
-    }
-
-    private static void store(LongBuffer memory, int at, long word) {
-        memory.put(at, word);
+        return memory.get(at + PAYLOAD + word);
     }
 
     private static long checksum(LongBuffer memory, int at) {
         long sum = 0;
         for (int word = 0; word < CHECKSUM; word++) {
-            sum = Signature.mix(sum, load(memory, at + word));
+            sum = Signature.mix(sum, memory.get(at + word));
         }
         return sum;
     }
