@@ -74,9 +74,14 @@ final class BatchFormat {
         return op.ordinal() << 5 | type.ordinal() << 1 | (fetches ? FETCHES : 0);
     }
 
-    static boolean isUpdateOfTwoWords(long word) {
-        return code(word) == ACCUMULATE_ONE
-                || (code(word) == ATOMIC && atomicOp(detail(word)) != AtomicOp.COMPARE_SWAP);
+    /** The length of a request that is a get or has one operand, and else 0. */
+    static int bytesIfShort(long word) {
+        return switch (code(word)) {
+            case GET -> Long.BYTES;
+            case ACCUMULATE_ONE -> 2 * Long.BYTES;
+            case ATOMIC -> atomicOp(detail(word)) == AtomicOp.COMPARE_SWAP ? 0 : 2 * Long.BYTES;
+            default -> 0;
+        };
     }
 
     static boolean fetches(int detail) {

@@ -31,6 +31,7 @@ final class BatchServer {
     private final Links links;
     private final SegmentTable table;
     private final int load;
+    private final long[] offsets = new long[TOUCHED_AT_ONCE];
     private final BitSet refused = new BitSet();
     private String reason = "";
     private byte[] request = {};
@@ -91,26 +92,35 @@ final class BatchServer {
 
     /**
      * An atomic waits for its cache line before the next can ask for its own. Plain loads wait side by side, so they fetch
-     * the lines of the coming updates first.
+     * the lines of the coming requests first.
      */
     private void touchAhead(int end) {
         MemorySegment memory = whole;
-        byte[] bytes = request;
+        if (memory == null) {
+            return;
+        }
         int at = next;
-        long sum = 0;
-        for (int left = TOUCHED_AT_ONCE; memory != null && left > 0 && at < end; left--, at += 2 * Long.BYTES) {
-            long word = ParcelBytes.getLong(bytes, at);
-            if (!BatchFormat.isUpdateOfTwoWords(word) || BatchFormat.offset(word) >= memory.byteSize()) {
+        int count = 0;
+        for (; count < offsets.length && at < end; count++) {
+            long word = ParcelBytes.getLong(request, at);
+            int bytes = BatchFormat.bytesIfShort(word);
+            if (bytes == 0 || BatchFormat.offset(word) >= memory.byteSize()) {
                 break;
             }
-            sum += touch(memory, BatchFormat.offset(word));
+            offsets[count] = BatchFormat.offset(word);
+            at += bytes;
         }
-        touched = sum;
+        touched = touch(memory, offsets, count);
         touchedUpTo = at;
     }
 
-    private static byte touch(MemorySegment memory, long offset) {
-        return memory.get(JAVA_BYTE, offset);
+    /** The fewer instructions lie between two loads, the more of them the processor has under way. */
+    private static long touch(MemorySegment memory, long[] offsets, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += memory.get(JAVA_BYTE, offsets[i]);
+        }
+        return sum;
     }
 
     private void select(@Nullable Region selected) {
