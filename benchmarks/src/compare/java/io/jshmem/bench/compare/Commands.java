@@ -17,7 +17,7 @@ final class Commands {
     private final String jshmem;
     private final String classPath;
 
-    Commands(Path root, Options options) throws IOException {
+    static Commands of(Path root, Options options) throws IOException {
         for (String program : List.of("oshcc", "oshrun")) {
             if (Stream.of(System.getenv("PATH").split(File.pathSeparator))
                     .noneMatch(folder -> Files.isExecutable(Path.of(folder, program)))) {
@@ -25,11 +25,21 @@ final class Commands {
                         program + " is not on the PATH. Install the packages openmpi-bin and libopenmpi-dev.");
             }
         }
+        return new Commands(root, options, root);
+    }
+
+    private Commands(Path root, Options options, Path build) throws IOException {
         this.root = root;
         this.options = options;
-        jshmem = root.resolve("jshmem").toString();
+        jshmem = build.resolve("jshmem").toString();
         classPath = Job.output(List.of(jshmem, "classpath")).getLast(); // which also builds jshmem
-        target = Files.createDirectories(root.resolve("benchmarks/target/compare"));
+        target = Files.createDirectories(build.resolve("benchmarks/target/compare"));
+    }
+
+    /** The same commands, for the released commit. */
+    Commands released() throws IOException {
+        return new Commands(
+                root, options, Path.of(Job.output(words(tool("build-released"))).getLast()));
     }
 
     /** Compiles {@code peer/NAME.c}, which may use MPI too, and returns the command that runs it. */

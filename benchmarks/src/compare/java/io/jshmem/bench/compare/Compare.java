@@ -18,6 +18,8 @@ public final class Compare {
     private static final String OWN = "own";
     private static final String COLD = "cold";
     private static final String LOOP = "loop";
+    private static final String HELLO = "hello";
+    private static final List<String> BEYOND_THE_RELEASE = List.of(MIXED, MANY, MPI, OWN, COLD, LOOP, HELLO);
     private static final List<String> COLD_CALLS = List.of("barrier", "allreduce", "pingpong");
     private static final List<String> LOOPS = List.of("method", "lambda", "int_index", "remote_view", "after_window");
 
@@ -28,10 +30,14 @@ public final class Compare {
     private static final List<String> BUSY_LOOP = List.of("sh", "-c", "while kill -0 $PPID; do :; done 2>/dev/null");
 
     /** A whole program. Small updates are slow over TCP, so two hosts may get a smaller problem. */
-    private record Twins(String name, String peer, String example, String arguments, String twoHostArguments) {}
+    private record Twins(String name, String peer, String example, String arguments, String twoHostArguments) {
+        List<String> words(Options options) {
+            return List.of((options.twoHosts() ? twoHostArguments : arguments).split(" "));
+        }
+    }
 
     private static final List<Twins> PROGRAMS = List.of(
-            new Twins("gups", "gups", "Gups", "23", "16"),
+            new Twins("gups", "gups", "Gups", "23", "20"),
             new Twins("stencil", "stencil", "Stencil", "2000 200", "2000 200"),
             new Twins("sort", "bucket_sort", "BucketSort", "16000000", "16000000"));
 
@@ -57,7 +63,8 @@ public final class Compare {
     }
 
     private static void run(Options options) throws IOException {
-        List<Contest> contests = contests(options);
+        Commands commands = Commands.of(Path.of(System.getProperty("checkout")), options);
+        List<Contest> contests = options.released() ? besideTheRelease(commands, options) : contests(commands, options);
         Results results = new Results();
         List<Job> busy =
                 Stream.generate(() -> new Job(BUSY_LOOP)).limit(options.busy()).toList();
@@ -80,16 +87,32 @@ public final class Compare {
         }
     }
 
-    private static List<Contest> contests(Options options) throws IOException {
-        List<String> mixed = startingWith(MIXED, options.names());
-        List<String> programs =
-                chosen(PROGRAM, PROGRAMS.stream().map(Twins::name).toList(), options.names());
-        List<String> standard = options.names().stream()
-                .filter(name ->
-                        Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
-                .toList();
+    private static List<Contest> besideTheRelease(Commands commands, Options options) throws IOException {
+        for (String name : options.names()) {
+            if (BEYOND_THE_RELEASE.stream().anyMatch(name::startsWith)) {
+                throw new IllegalArgumentException("--released takes the twenty tests and the programs, not " + name);
+            }
+        }
+        Commands released = commands.released();
+        List<String> standard = standard(options);
+        List<Contest> contests = new ArrayList<>();
+        if (options.names().isEmpty() || !standard.isEmpty()) {
+            contests.add(new Contest.Suite(released.bench(standard), commands.bench(standard)));
+        }
+        Stream.of(released, commands).forEach(Compare::makeStartUpCache);
+        for (Twins twins : programs(options)) {
+            contests.add(new Contest.WholeProgram(
+                    PROGRAM + "_" + twins.name(),
+                    released.example(twins.example(), twins.words(options)),
+                    commands.example(twins.example(), twins.words(options))));
+        }
+        return contests;
+    }
 
-        Commands commands = new Commands(Path.of(System.getProperty("checkout")), options);
+    private static List<Contest> contests(Commands commands, Options options) {
+        List<String> mixed = startingWith(MIXED, options.names());
+        List<Twins> programs = programs(options);
+        List<String> standard = standard(options);
         List<Contest> contests = new ArrayList<>();
         if (options.names().isEmpty() || !standard.isEmpty()) {
             contests.add(new Contest.Suite(commands.peer("bench", List.of("-O2"), standard), commands.bench(standard)));
@@ -110,8 +133,10 @@ public final class Compare {
             contests.add(new Contest.OwnPairs(commands.bench(own)));
         }
         List<String> cold = chosen(COLD, COLD_CALLS, options.names());
-        if (!programs.isEmpty() || !cold.isEmpty()) {
-            Job.output(commands.example("Hello", List.of())); // the first job after a build makes the start-up cache
+        makeStartUpCache(commands);
+        if (options.names().contains(HELLO)) {
+            contests.add(new Contest.WholeCommand(
+                    HELLO, commands.peer(HELLO, List.of("-O2"), List.of()), commands.example("Hello", List.of())));
         }
         for (String call : cold) {
             List<String> arguments = List.of(call, options.pes() > Commands.CORES ? "20000" : "200000");
@@ -123,18 +148,32 @@ public final class Compare {
         for (String loop : chosen(LOOP, LOOPS, options.names())) {
             contests.add(new Contest.OwnPairs(commands.loops("LocalLoops", List.of(loop))));
         }
-        for (Twins twins : PROGRAMS) {
-            if (programs.contains(twins.name())) {
-                List<String> arguments =
-                        List.of((options.twoHosts() ? twins.twoHostArguments() : twins.arguments()).split(" "));
-
-                contests.add(new Contest.WholeProgram(
-                        PROGRAM + "_" + twins.name(),
-                        commands.peer(twins.peer(), NATIVE_LOOPS, arguments),
-                        commands.example(twins.example(), arguments)));
-            }
+        for (Twins twins : programs) {
+            contests.add(new Contest.WholeProgram(
+                    PROGRAM + "_" + twins.name(),
+                    commands.peer(twins.peer(), NATIVE_LOOPS, twins.words(options)),
+                    commands.example(twins.example(), twins.words(options))));
         }
         return contests;
+    }
+
+    /** The first job after a build makes it, and would be timed with it. */
+    private static void makeStartUpCache(Commands commands) {
+        Job.output(commands.example("Hello", List.of()));
+    }
+
+    /** The names that belong to no family, and so to {@code peer/bench.c}. */
+    private static List<String> standard(Options options) {
+        return options.names().stream()
+                .filter(name -> !name.equals(HELLO))
+                .filter(name ->
+                        Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
+                .toList();
+    }
+
+    private static List<Twins> programs(Options options) {
+        List<String> names = chosen(PROGRAM, PROGRAMS.stream().map(Twins::name).toList(), options.names());
+        return PROGRAMS.stream().filter(twins -> names.contains(twins.name())).toList();
     }
 
     /** Those of a family's tests whose full name, {@code family_test}, starts with one of {@code names}. */

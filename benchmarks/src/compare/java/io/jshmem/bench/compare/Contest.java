@@ -38,7 +38,7 @@ sealed interface Contest {
         }
     }
 
-    /** One jshmem job, in which each test follows the one that it is held against. That one stands in C's column. */
+    /** One jshmem job, in which each test follows the one that it is held against. That one is the peer. */
     record OwnPairs(List<String> jshmem) implements Contest {
         @Override
         public void round(boolean peerFirst, Results results) {
@@ -48,6 +48,28 @@ sealed interface Contest {
                     results.add(new Sample(test.name(), baseline.get().value(), test.unit()), test);
                 }
             }
+        }
+    }
+
+    /** Two commands that are timed from outside. They must print the same lines, in any order. */
+    record WholeCommand(String name, List<String> peer, List<String> jshmem) implements Contest {
+        private record Outcome(Sample time, List<String> lines) {}
+
+        @Override
+        public void round(boolean peerFirst, Results results) {
+            Outcome a = run(peerFirst ? peer : jshmem);
+            Outcome b = run(peerFirst ? jshmem : peer);
+            if (!a.lines().equals(b.lines())) {
+                throw new IllegalStateException(name + " has two answers: " + a.lines() + ", and " + b.lines());
+            }
+            results.add((peerFirst ? a : b).time(), (peerFirst ? b : a).time());
+        }
+
+        private Outcome run(List<String> command) {
+            long start = System.nanoTime();
+            List<String> lines = Job.output(command);
+            Sample time = new Sample(name, (System.nanoTime() - start) / 1e6, "ms");
+            return new Outcome(time, lines.stream().sorted().toList());
         }
     }
 

@@ -14,6 +14,7 @@ record Options(
         int rounds,
         int busy,
         boolean twoHosts,
+        boolean released,
         Optional<Path> chart,
         List<String> jshmemOptions,
         List<String> names) {
@@ -31,10 +32,12 @@ record Options(
                 program          whole programs: program_gups, program_stencil, program_sort
                 cold             a job's first calls: cold_barrier, cold_allreduce, cold_pingpong
                 loop             loops over local elements with no warm-up, beside a Java array
+                hello            start-up: the whole command of a hello
               -n PES           the number of PEs (2); more than there are cores is allowed
               --rounds N       pairs of runs for each test (5)
               --busy N         keep N unrelated processes spinning meanwhile (0)
               --two-hosts      spread the PEs over two private hosts, joined by TCP
+              --released       the peer is the released jshmem; for the twenty and the programs
               --chart FILE     draw the ratios as SVG
               --mca KEY VALUE  a setting for jshmem
               -J OPTION        an option for its JVMs
@@ -45,6 +48,7 @@ record Options(
         int rounds = 5;
         int busy = 0;
         boolean twoHosts = false;
+        boolean released = false;
         Optional<Path> chart = Optional.empty();
         List<String> jshmemOptions = new ArrayList<>();
         List<String> names = new ArrayList<>();
@@ -56,6 +60,7 @@ record Options(
                 case "--rounds" -> rounds = number(word, rest, 1);
                 case "--busy" -> busy = number(word, rest, 0);
                 case "--two-hosts" -> twoHosts = true;
+                case "--released" -> released = true;
                 case "--chart" -> chart = Optional.of(chartFile(value(word, rest)));
                 case "--mca" -> jshmemOptions.addAll(List.of(word, value(word, rest), value(word, rest)));
                 case "-J" -> jshmemOptions.add("-J=" + value(word, rest));
@@ -70,13 +75,14 @@ record Options(
                 }
             }
         }
-        return new Options(pes, rounds, busy, twoHosts, chart, jshmemOptions, names);
+        return new Options(pes, rounds, busy, twoHosts, released, chart, jshmemOptions, names);
     }
 
     /** The conditions of the run, for a heading. */
     String describe(int cores) {
         return pes + " PEs on " + cores + " cores"
                 + (twoHosts ? ", as two hosts" : "")
+                + (released ? ", beside the released jshmem" : "")
                 + (busy > 0 ? ", beside " + busy + " busy processes" : "")
                 + (rounds > 1 ? "; median of " + rounds + " pairs of runs" : "; one pair of runs");
     }

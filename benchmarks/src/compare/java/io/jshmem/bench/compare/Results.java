@@ -21,7 +21,8 @@ final class Results {
 
     void add(Sample peer, Sample jshmem) {
         if (!peer.name().equals(jshmem.name()) || !peer.unit().equals(jshmem.unit())) {
-            throw new IllegalStateException("the two sides are out of step: C gave " + peer + ", jshmem " + jshmem);
+            throw new IllegalStateException(
+                    "the two sides are out of step: the peer gave " + peer + ", jshmem " + jshmem);
         }
         if (peer.value() <= 0 || jshmem.value() <= 0) {
             throw new IllegalStateException("no ratio can be had from " + peer + " and " + jshmem);
@@ -34,7 +35,7 @@ final class Results {
     }
 
     String table() {
-        StringBuilder text = new StringBuilder(COLUMNS.formatted("test", "ratio", "range", "jshmem", "C", "unit"));
+        StringBuilder text = new StringBuilder(COLUMNS.formatted("test", "ratio", "range", "jshmem", "peer", "unit"));
         for (Row row : rows()) {
             String range = rounded(row.lowest()) + " - " + rounded(row.highest());
             text.append(COLUMNS.formatted(

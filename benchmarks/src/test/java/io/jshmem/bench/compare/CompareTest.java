@@ -67,7 +67,16 @@ class CompareTest {
                 .hasMessageContaining("out of step");
         assertThatThrownBy(() -> new Contest.WholeProgram("p", program(1, "x"), program(1, "y")).round(true, results))
                 .hasMessageContaining("two answers");
+        assertThatThrownBy(() -> new Contest.WholeCommand("c", shell("echo a"), shell("echo b")).round(true, results))
+                .hasMessageContaining("two answers");
         assertThat(results.rows()).isEmpty();
+    }
+
+    @Test
+    void thePesOfAWholeCommandMayPrintInAnyOrder() {
+        new Contest.WholeCommand("hello", shell("echo a; echo b"), shell("echo b; echo a")).round(true, results);
+
+        assertThat(results.rows()).map(Row::name).containsExactly("hello");
     }
 
     @ParameterizedTest

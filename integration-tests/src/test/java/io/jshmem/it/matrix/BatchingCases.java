@@ -134,6 +134,36 @@ public final class BatchingCases {
         cells.free();
     }
 
+    static void aGatherOfSingleElementsFillsEachInItsPlace(Shmem shmem) {
+        Ring ring = Ring.of(shmem);
+        SymmetricLongs longs = shmem.allocateLongs(BURST);
+        SymmetricDoubles doubles = shmem.allocateDoubles(BURST);
+        for (int i = 0; i < BURST; i++) {
+            longs.set(i, (long) shmem.myPe() * BURST + i);
+            doubles.set(i, shmem.myPe() - i / 4.0);
+        }
+        shmem.barrierAll();
+        long[] seenLongs = new long[BURST];
+        double[] seenDoubles = new double[BURST];
+        for (int i = 0; i < BURST; i++) {
+            longs.on(ring.next()).getNbi(i, seenLongs, BURST - 1 - i, 1);
+            doubles.on(ring.next()).getNbi(i, seenDoubles, BURST - 1 - i, 1);
+        }
+        Witness.assertEachThrows(
+                IndexOutOfBoundsException.class,
+                () -> longs.on(ring.next()).getNbi(BURST, seenLongs, 0, 1),
+                () -> longs.on(ring.next()).getNbi(0, seenLongs, BURST, 1),
+                () -> doubles.on(ring.next()).getNbi(-1, seenDoubles, 0, 1),
+                () -> doubles.on(ring.next()).getNbi(0, seenDoubles, -1, 1));
+        shmem.quiet();
+        for (int i = 0; i < BURST; i++) {
+            assertEquals((long) ring.next() * BURST + i, seenLongs[BURST - 1 - i]);
+            assertEquals(ring.next() - i / 4.0, seenDoubles[BURST - 1 - i]);
+        }
+        longs.free();
+        doubles.free();
+    }
+
     static void rangedFormsTouchOnlyTheirRange(Shmem shmem) {
         Ring ring = Ring.of(shmem);
         SymmetricShorts array = shmem.allocateShorts(4);
