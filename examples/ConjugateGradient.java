@@ -51,11 +51,10 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
         for (double rr = a.dot(r, r); rr > 1e-20 * n && step < 100 * n; ) {
             a.multiply(p, q);
             double alpha = rr / a.dot(p, q);
-            Arrays.setAll(x, i -> x[i] + alpha * p[i]);
-            Arrays.setAll(r, i -> r[i] - alpha * q[i]);
+            addScaled(x, x, alpha, p);
+            addScaled(r, r, -alpha, q);
             double next = a.dot(r, r);
-            double beta = next / rr;
-            Arrays.setAll(p, i -> r[i] + beta * p[i]);
+            addScaled(p, r, next / rr, p);
             rr = next;
             if (++step % 100 == 0) {
                 state.save(step);
@@ -75,12 +74,19 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
         }
     }
 
+    private static void addScaled(double[] sum, double[] u, double scale, double[] v) {
+        for (int i = 0; i < sum.length; i++) {
+            sum[i] = u[i] + scale * v[i];
+        }
+    }
+
     /** This PE's rows. Each is summed in the order of its columns, wherever its entries were read. */
     private static final class Matrix {
         final Partition rows;
-        private final List<Entry> entries = new ArrayList<>();
         private final Halo halo;
         private final int[] slots;
+        private final int[] localRows;
+        private final double[] values;
 
         Matrix(Team team, Path file) throws IOException {
             List<String> head; // The banner and the comments. The line of sizes follows.
@@ -97,6 +103,7 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
                         team, parse(lines.skip(head.size()).findFirst().orElse("")).row + 1);
             }
             boolean mirrored = head.getFirst().contains("symmetric");
+            List<Entry> entries = new ArrayList<>();
             Mailbox<Entry> mail = team.newMailbox(Entry.class);
             mail.onReceive((_, entry) -> entries.add(entry));
             try (Stream<String> lines =
@@ -114,6 +121,9 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
                     .thenComparingDouble(Entry::value));
             halo = Halo.of(rows, entries.stream().mapToInt(Entry::column).toArray());
             slots = halo.slots();
+            localRows =
+                    entries.stream().mapToInt(e -> (int) (e.row - rows.start())).toArray();
+            values = entries.stream().mapToDouble(Entry::value).toArray();
         }
 
         private static Entry parse(String line) {
@@ -134,7 +144,7 @@ public record ConjugateGradient(Path file, Path folder) implements Program {
             halo.update(in);
             Arrays.fill(out, 0);
             for (int i = 0; i < slots.length; i++) {
-                out[(int) (entries.get(i).row - rows.start())] += entries.get(i).value * in[slots[i]];
+                out[localRows[i]] += values[i] * in[slots[i]];
             }
         }
 
