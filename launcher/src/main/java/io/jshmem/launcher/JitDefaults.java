@@ -20,7 +20,6 @@ final class JitDefaults {
             "SymmetricIntegers::acquire",
             "SymmetricIntegers::awaitValue",
             "Shmem::barrierAll",
-            "Team::reduceBits",
             "os.Futex::*",
             "os.LibcFunction::call",
             "os.NativeFunction::call(JJJJJJJJJ)J",

@@ -150,7 +150,6 @@ public final class ProgressLoop implements Waiter {
      * the clock or pausing between two looks would add about 30 ns to such a wait.
      */
     private boolean look(Wait wait) {
-
         for (int looks = crowding.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1; looks > 0; looks--) {
             if (wait.isOver()) {
                 return true;

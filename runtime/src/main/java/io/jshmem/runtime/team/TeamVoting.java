@@ -25,7 +25,6 @@ public final class TeamVoting implements Voting {
     private final TeamState team;
     private final Members members;
     private final TeamScratch scratch;
-
     private final Ballot ballot = new Ballot();
     private @Nullable Rounds rounds;
     private @Nullable Stages stages;
