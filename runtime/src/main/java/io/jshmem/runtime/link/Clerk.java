@@ -17,6 +17,9 @@ final class Clerk {
     /** Nothing rings for a shelf that is not mapped, or when a messenger has room again. */
     private static final long LONGEST_SLEEP_NANOS = 50_000_000;
 
+    /** Where the bell rings for all work. A rare look runs in the interpreter, and costs an idle PE up to 400 us. */
+    private static final long BELL_SLEEP_NANOS = 500_000_000;
+
     private final Links links;
     private final Bell bell;
     private final Health health;
@@ -99,7 +102,7 @@ final class Clerk {
                     relieved = false;
                     long nanos = links.needsPolling()
                             ? Math.clamp((now - lastTraffic) / 4, SHORTEST_SLEEP_NANOS, LONGEST_SLEEP_NANOS)
-                            : 2 * LONGEST_SLEEP_NANOS;
+                            : BELL_SLEEP_NANOS;
                     bell.sleepUnless(() -> called || stopped || links.hasArrivals(), Math.min(nanos, untilChore));
                 }
             }
