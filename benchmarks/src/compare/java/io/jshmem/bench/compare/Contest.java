@@ -53,23 +53,23 @@ sealed interface Contest {
 
     /** Two commands that are timed from outside. They must print the same lines, in any order. */
     record WholeCommand(String name, List<String> peer, List<String> jshmem) implements Contest {
-        private record Outcome(Sample time, List<String> lines) {}
+        private record Printed(Sample time, List<String> lines) {}
 
         @Override
         public void round(boolean peerFirst, Results results) {
-            Outcome a = run(peerFirst ? peer : jshmem);
-            Outcome b = run(peerFirst ? jshmem : peer);
+            Printed a = run(peerFirst ? peer : jshmem);
+            Printed b = run(peerFirst ? jshmem : peer);
             if (!a.lines().equals(b.lines())) {
                 throw new IllegalStateException(name + " has two answers: " + a.lines() + ", and " + b.lines());
             }
             results.add((peerFirst ? a : b).time(), (peerFirst ? b : a).time());
         }
 
-        private Outcome run(List<String> command) {
+        private Printed run(List<String> command) {
             long start = System.nanoTime();
             List<String> lines = Job.output(command);
             Sample time = new Sample(name, (System.nanoTime() - start) / 1e6, "ms");
-            return new Outcome(time, lines.stream().sorted().toList());
+            return new Printed(time, lines.stream().sorted().toList());
         }
     }
 
