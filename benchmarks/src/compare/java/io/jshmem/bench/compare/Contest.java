@@ -51,25 +51,46 @@ sealed interface Contest {
         }
     }
 
-    /** Two commands that are timed from outside. They must print the same lines, in any order. */
-    record WholeCommand(String name, List<String> peer, List<String> jshmem) implements Contest {
-        private record Printed(Sample time, List<String> lines) {}
+    /** Two commands that run to their end, one after the other, and must give the same answer. */
+    sealed interface InTurn extends Contest {
+        record Outcome(List<Sample> samples, String answer) {}
+
+        String name();
+
+        List<String> peer();
+
+        List<String> jshmem();
+
+        Outcome read(List<String> output, double millis);
 
         @Override
-        public void round(boolean peerFirst, Results results) {
-            Printed a = run(peerFirst ? peer : jshmem);
-            Printed b = run(peerFirst ? jshmem : peer);
-            if (!a.lines().equals(b.lines())) {
-                throw new IllegalStateException(name + " has two answers: " + a.lines() + ", and " + b.lines());
+        default void round(boolean peerFirst, Results results) {
+            Outcome a = run(peerFirst ? peer() : jshmem());
+            Outcome b = run(peerFirst ? jshmem() : peer());
+            if (!a.answer().equals(b.answer())) {
+                throw new IllegalStateException(name() + " has two answers: " + a.answer() + ", and " + b.answer());
             }
-            results.add((peerFirst ? a : b).time(), (peerFirst ? b : a).time());
+            for (int i = 0; i < a.samples().size(); i++) {
+                results.add(
+                        (peerFirst ? a : b).samples().get(i),
+                        (peerFirst ? b : a).samples().get(i));
+            }
         }
 
-        private Printed run(List<String> command) {
+        private Outcome run(List<String> command) {
             long start = System.nanoTime();
-            List<String> lines = Job.output(command);
-            Sample time = new Sample(name, (System.nanoTime() - start) / 1e6, "ms");
-            return new Printed(time, lines.stream().sorted().toList());
+            List<String> output = Job.output(command);
+            return read(output, (System.nanoTime() - start) / 1e6);
+        }
+    }
+
+    /** Two commands that are timed from outside. They must print the same lines, in any order. */
+    record WholeCommand(String name, List<String> peer, List<String> jshmem) implements InTurn {
+        @Override
+        public Outcome read(List<String> output, double millis) {
+            return new Outcome(
+                    List.of(new Sample(name, millis, "ms")),
+                    String.join("\n", output.stream().sorted().toList()));
         }
     }
 
@@ -77,33 +98,20 @@ sealed interface Contest {
      * Two programs that time their own work and print their answer, which must be the same. The time of the whole
      * command, with start-up and checking, is a second test.
      */
-    record WholeProgram(String name, List<String> peer, List<String> jshmem) implements Contest {
+    record WholeProgram(String name, List<String> peer, List<String> jshmem) implements InTurn {
         private static final Pattern OUTPUT = Pattern.compile(" in ([0-9]+) ms\n(Verified: .*)");
 
-        private record Outcome(Sample work, Sample command, String answer) {}
-
         @Override
-        public void round(boolean peerFirst, Results results) {
-            Outcome a = run(peerFirst ? peer : jshmem);
-            Outcome b = run(peerFirst ? jshmem : peer);
-            if (!a.answer().equals(b.answer())) {
-                throw new IllegalStateException(name + " has two answers: " + a.answer() + ", and " + b.answer());
-            }
-            results.add((peerFirst ? a : b).work(), (peerFirst ? b : a).work());
-            results.add((peerFirst ? a : b).command(), (peerFirst ? b : a).command());
-        }
-
-        private Outcome run(List<String> command) {
-            long start = System.nanoTime();
-            String output = String.join("\n", Job.output(command));
-            double millis = (System.nanoTime() - start) / 1e6;
+        public Outcome read(List<String> lines, double millis) {
+            String output = String.join("\n", lines);
             Matcher match = OUTPUT.matcher(output);
             if (!match.find()) {
                 throw new IllegalStateException(name + " printed no time and answer, but: " + output);
             }
             return new Outcome(
-                    new Sample(name, Double.parseDouble(match.group(1)), "ms"),
-                    new Sample(name + "_total", millis, "ms"),
+                    List.of(
+                            new Sample(name, Double.parseDouble(match.group(1)), "ms"),
+                            new Sample(name + "_total", millis, "ms")),
                     match.group(2));
         }
     }
