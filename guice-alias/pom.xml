@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jshmem-guice-alias</artifactId>
   <description>Stands in for Guice on the module path, for components that open their packages to com.google.guice</description>

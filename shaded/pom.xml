@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>jshmem-shaded</artifactId>
   <description>Guice, Guava, ASM and Typesafe Config under io.jshmem.shaded, where a program's own copies never meet them</description>

@@ -15,12 +15,12 @@
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-framework-api</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-tck</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

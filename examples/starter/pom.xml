@@ -14,12 +14,12 @@
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-junit</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
