@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import java.net.InetAddress;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Who this PE is and where the others run. Nothing here communicates. */
@@ -24,5 +26,15 @@ public interface Job {
     /** The PEs of this node in ascending order, this one among them. */
     default int[] neighbours() {
         return IntStream.range(0, nPes()).filter(this::isNeighbour).toArray();
+    }
+
+    /** The bootstrap's {@link io.jshmem.spi.bootstrap.Bootstrap#secret() secret}. Never send it or print it. */
+    default Optional<byte[]> secret() {
+        return Optional.empty();
+    }
+
+    /** The bootstrap's {@link io.jshmem.spi.bootstrap.Bootstrap#localAddress() address} for this PE. */
+    default Optional<InetAddress> localAddress() {
+        return Optional.empty();
     }
 }

@@ -1,6 +1,7 @@
 package io.jshmem.spi.bootstrap;
 
 import io.jshmem.spi.ComponentModule;
+import java.net.InetAddress;
 import java.util.Optional;
 
 /**
@@ -60,6 +61,22 @@ public interface Bootstrap extends ComponentModule {
 
     /** Names the node. Empty leaves that to the runtime, which goes by the kernel's boot id and IPC namespace. */
     default Optional<String> nodeName() {
+        return Optional.empty();
+    }
+
+    /**
+     * A secret that all PEs know already, and that nobody else does. If there is none, a transport that needs one has
+     * PE 0 make it and {@link #publish} it, so a bootstrap whose values others can read must give one.
+     */
+    default Optional<byte[]> secret() {
+        return Optional.empty();
+    }
+
+    /**
+     * The address of this host that peers should try first, such as the one from which it reached PE 0. A loopback
+     * address says that the whole job runs on this host.
+     */
+    default Optional<InetAddress> localAddress() {
         return Optional.empty();
     }
 }
