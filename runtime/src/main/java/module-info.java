@@ -8,6 +8,7 @@ module io.jshmem.runtime {
     requires io.jshmem.memheap;
     requires io.jshmem.os;
     requires jdk.jfr;
+    requires jdk.management;
 
     exports io.jshmem;
     exports io.jshmem.runtime.bootstrap to

@@ -87,7 +87,7 @@ public final class Allocations {
                 world.voting().agree(signature);
             }
             if (block == null && !quarantine.isEmpty()) {
-                quarantine.empty();
+                quarantine.tryToEmpty();
                 block = heap.tryPlace(bytes, alignment);
             }
             if (block == null) {

@@ -152,7 +152,7 @@ public final class Memory implements AutoCloseable {
     /** Ends {@code old}, and gives the start of its block to a new storage. */
     Storage shorten(Storage old, long byteSize) {
         old.end();
-        quarantine.isolate(List.of(old.calls));
+        quarantine.isolate(old.calls);
         live.remove(old);
         return keep(new Storage(this, nextId(), Objects.requireNonNull(old.block), byteSize));
     }

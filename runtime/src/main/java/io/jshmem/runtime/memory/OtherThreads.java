@@ -1,7 +1,7 @@
 package io.jshmem.runtime.memory;
 
 import java.lang.foreign.Arena;
-import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
@@ -11,13 +11,13 @@ import java.util.concurrent.locks.LockSupport;
  * in turn, and sends one that is in compiled code with memory accesses back to the interpreter. Any arena will do.
  */
 final class OtherThreads {
-    /** A thread that the JIT has not reached may be found within an access many times in a row, but not in the same. */
-    private static final int MOST_LOOKS = 200;
-
+    private static final long NANOS_TO_WAIT = 100_000_000;
     private static final long NANOS_BETWEEN_LOOKS = 50_000;
 
     /** How many rounds of {@link #awaitAccesses} have started. */
     private static final AtomicLong ROUNDS = new AtomicLong();
+
+    private static boolean lastRoundWasClear;
 
     private OtherThreads() {}
 
@@ -33,45 +33,29 @@ final class OtherThreads {
     }
 
     /**
-     * As {@link #refresh()}, and waits for threads that were stopped between the check and the load or store of a single
+     * As {@link #refresh()}, and waits a moment for threads that are between the check and the load or store of a single
      * element. One round serves all the PEs of a JVM that asked before it started.
+     *
+     * @return whether every thread has been seen outside such an access. If not, one may still touch an ended storage.
      */
-    static synchronized void awaitAccesses(long since) {
-        if (ROUNDS.get() > since) {
-            return;
+    static synchronized boolean awaitAccesses(long since) {
+        if (ROUNDS.get() <= since) {
+            ROUNDS.incrementAndGet();
+            lastRoundWasClear = false;
+            refresh();
+            lastRoundWasClear = awaitEachOutside();
         }
-        ROUNDS.incrementAndGet();
-        refresh();
-        for (Thread thread : platformThreads()) {
-            for (int looks = 0; looks < MOST_LOOKS && isWithinAccess(thread); looks++) {
-                LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
-            }
-        }
+        return lastRoundWasClear;
     }
 
-    private static Thread[] platformThreads() {
-        ThreadGroup root = Thread.currentThread().getThreadGroup();
-        while (root.getParent() != null) {
-            root = root.getParent();
+    /** A thread that was seen outside once is done with: its next access checks afresh. */
+    private static boolean awaitEachOutside() {
+        Set<Long> within = ThreadStacks.withinAnAccess();
+        long start = System.nanoTime();
+        while (!within.isEmpty() && System.nanoTime() - start < NANOS_TO_WAIT) {
+            LockSupport.parkNanos(NANOS_BETWEEN_LOOKS);
+            within.retainAll(ThreadStacks.withinAnAccess());
         }
-        Thread[] threads = new Thread[2 * root.activeCount()];
-        return Arrays.copyOf(threads, root.enumerate(threads));
-    }
-
-    /** Whether the innermost of our frames is an array's or a view's. */
-    private static boolean isWithinAccess(Thread thread) {
-        if (thread.equals(Thread.currentThread()) || thread.getState() != Thread.State.RUNNABLE) {
-            return false;
-        }
-        for (StackTraceElement frame : thread.getStackTrace()) {
-            String owner = frame.getClassName();
-            if (owner.startsWith("io.jshmem.Symmetric") || owner.startsWith("io.jshmem.Remote")) {
-                return true;
-            }
-            if (owner.startsWith("io.jshmem.") && !owner.equals(Storage.class.getName())) {
-                return false;
-            }
-        }
-        return false;
+        return within.isEmpty();
     }
 }

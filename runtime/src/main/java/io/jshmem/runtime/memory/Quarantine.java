@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * Keeps the place of a freed array from the next one until no thread of any PE can still reach it. Making sure of that
  * stops every thread, so it is done for many small arrays at once. All PEs hold the same arrays here, and so empty it at
- * the same call.
+ * the same call. While a thread of any PE is held up in the middle of an access, all places stay here.
  */
 final class Quarantine {
     private static final int MOST_ARRAYS = 2048;
@@ -22,7 +22,8 @@ final class Quarantine {
     private final ProgressLoop waits;
     private final List<SymmetricHeap.Block> blocks = new ArrayList<>();
     private final List<RunningCalls> calls = new ArrayList<>();
-    private long bytes;
+    private int arraysSinceTry;
+    private long bytesSinceTry;
 
     Quarantine(SymmetricHeap heap, TeamState world, Streams streams, ProgressLoop waits) {
         this.heap = heap;
@@ -36,9 +37,9 @@ final class Quarantine {
         heap.retire(block);
         blocks.add(block);
         calls.add(ended.calls);
-        bytes += block.byteSize();
-        if (blocks.size() >= MOST_ARRAYS || bytes >= MOST_BYTES) {
-            empty();
+        bytesSinceTry += block.byteSize();
+        if (++arraysSinceTry >= MOST_ARRAYS || bytesSinceTry >= MOST_BYTES) {
+            tryToEmpty();
         }
     }
 
@@ -46,24 +47,36 @@ final class Quarantine {
         return blocks.isEmpty();
     }
 
-    /** Collective. Hands all blocks back to the heap. */
-    void empty() {
-        isolate(calls);
-        blocks.forEach(heap::free);
-        blocks.forEach(heap::trimAfter);
-        blocks.clear();
+    /** Collective. Hands all blocks back to the heap, if all PEs know that to be safe. */
+    void tryToEmpty() {
+        arraysSinceTry = 0;
+        bytesSinceTry = 0;
+        boolean clear = awaitAccessesTogether();
+        complete(calls);
         calls.clear();
-        bytes = 0;
+        if (!world.voting().vote(null, !clear).flag()) {
+            blocks.forEach(heap::free);
+            blocks.forEach(heap::trimAfter);
+            blocks.clear();
+        }
     }
 
-    /** Collective. On return no PE touches the ended storages that {@code running} belong to, nor ever will. */
-    void isolate(List<RunningCalls> running) {
+    /** Collective. On return no PE touches the ended storage that {@code running} belongs to, nor ever will. */
+    void isolate(RunningCalls running) {
+        if (!awaitAccessesTogether()) {
+            waits.until(
+                    () -> OtherThreads.awaitAccesses(OtherThreads.now()),
+                    "another of its threads to finish an access that may be to freed memory");
+        }
+        complete(List.of(running));
+        world.voting().sync();
+    }
+
+    private boolean awaitAccessesTogether() {
         long ended = OtherThreads.now();
         // PEs that share a JVM have all asked after this, so one round serves them.
         world.voting().sync();
-        OtherThreads.awaitAccesses(ended);
-        complete(running);
-        world.voting().sync();
+        return OtherThreads.awaitAccesses(ended);
     }
 
     /** Waits for this PE's calls, and then for the operations that they started. */

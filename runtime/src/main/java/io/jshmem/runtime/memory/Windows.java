@@ -41,7 +41,7 @@ public final class Windows {
 
     /** Single copy has no check at the target, so the owner keeps its memory until no peer can reach it. */
     void withdraw(Storage window) {
-        quarantine.isolate(List.of(window.calls));
+        quarantine.isolate(window.calls);
         window.segment().dropKeys();
         world.voting().sync();
         memory.table().remove(window.segment());
