@@ -9,7 +9,6 @@
 
   <modules>
     <module>shaded</module>
-    <module>guice-alias</module>
     <module>framework-api</module>
     <module>os-linux</module>
     <module>test-support</module>

@@ -19,12 +19,6 @@
       <artifactId>jshmem-shaded</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>io.jshmem</groupId>
-      <artifactId>jshmem-guice-alias</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
     <!-- javac reads these in Guice's and Guava's classes. -->
     <dependency>
       <groupId>com.google.errorprone</groupId>

@@ -35,28 +35,6 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- Not used here, only shipped in lib/fallback. -->
-    <dependency>
-      <groupId>com.google.inject</groupId>
-      <artifactId>guice</artifactId>
-      <classifier>classes</classifier>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.typesafe</groupId>
-      <artifactId>config</artifactId>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-test-support</artifactId>
@@ -143,20 +121,6 @@
               <silent>true</silent>
             </configuration>
           </execution>
-          <execution>
-            <id>fallback</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${installation}/lib/fallback</outputDirectory>
-              <includeArtifactIds>guice,aopalliance,guava,failureaccess,asm,config</includeArtifactIds>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <silent>true</silent>
-            </configuration>
-          </execution>
           <!-- ./jshmem compares the sources' times with this file's. A jar with the same content keeps its old time. -->
           <execution>
             <id>stamp</id>
@@ -194,6 +158,21 @@
           <name>!quick</name>
         </property>
       </activation>
+      <!-- Not used here: the archive's repository holds them, so they must be built first. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.jshmem</groupId>
+          <artifactId>jshmem-junit</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.jshmem</groupId>
+          <artifactId>jshmem-tck</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -201,6 +180,20 @@
             <artifactId>exec-maven-plugin</artifactId>
             <version>3.6.4</version>
             <executions>
+              <execution>
+                <id>repository</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/../tools/make-repository</executable>
+                  <arguments>
+                    <argument>${project.version}</argument>
+                    <argument>${project.build.directory}/repository</argument>
+                  </arguments>
+                </configuration>
+              </execution>
               <execution>
                 <id>completion</id>
                 <phase>package</phase>

@@ -8,7 +8,16 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Where jshmem's archive is unpacked. After "./build install" in a checkout, Maven does not look there. -->
+    <jshmem-home>/opt/jshmem-0.2.0</jshmem-home>
   </properties>
+
+  <repositories>
+    <repository>
+      <id>jshmem</id>
+      <url>file://${jshmem-home}/repository</url>
+    </repository>
+  </repositories>
 
   <dependencies>
     <dependency>

@@ -23,5 +23,4 @@ module io.jshmem.framework {
     uses io.jshmem.spi.smsc.SmscComponent;
     uses io.jshmem.spi.spml.SpmlComponent;
     uses io.jshmem.spi.sshmem.SshmemComponent;
-    uses java.util.function.BiConsumer;
 }

@@ -20,7 +20,8 @@
       <directory>${installation}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
-        <include>lib/**/*.jar</include>
+        <include>lib/*.jar</include>
+        <include>licenses/*</include>
         <include>components/README.txt</include>
       </includes>
       <fileMode>0644</fileMode>
@@ -31,6 +32,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
         <include>examples/**</include>
@@ -47,12 +49,29 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/repository</directory>
+      <outputDirectory>repository</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>${project.build.directory}/jshmem.bash</source>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>jshmem</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../shaded/src/main/resources/META-INF/LICENSE-asm.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../shaded/target/classes/META-INF/LICENSE</source>
+      <outputDirectory>licenses</outputDirectory>
+      <destName>Apache-2.0.txt</destName>
       <fileMode>0644</fileMode>
     </file>
   </files>

@@ -3,22 +3,22 @@ package io.jshmem.mca;
 import io.jshmem.shaded.guava.util.concurrent.ExecutionError;
 import io.jshmem.shaded.guice.Binder;
 import io.jshmem.shaded.guice.ConfigurationException;
-import io.jshmem.shaded.guice.CreationException;
 import io.jshmem.shaded.guice.Guice;
 import io.jshmem.shaded.guice.Injector;
 import io.jshmem.shaded.guice.Provider;
 import io.jshmem.shaded.guice.ProvisionException;
+import io.jshmem.shaded.guice.TypeLiteral;
 import io.jshmem.shaded.guice.matcher.Matchers;
 import io.jshmem.shaded.guice.spi.ConstructorBinding;
 import io.jshmem.shaded.guice.spi.Message;
 import io.jshmem.shaded.guice.spi.ProvisionListener;
+import io.jshmem.shaded.guice.spi.TypeEncounter;
+import io.jshmem.shaded.guice.spi.TypeListener;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.ComponentModule;
-import java.lang.reflect.Constructor;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
@@ -31,8 +31,7 @@ public final class Wiring implements AutoCloseable {
         System.getProperties().putIfAbsent(Sources.INTERNAL + "guice_bytecode_gen_option", "DISABLED");
     }
 
-    private final PublicGuiceAnnotations publicAnnotations;
-    private Injector injector;
+    private final Injector injector;
 
     /** In the order in which their constructors ended, so each stands after all that it uses. */
     private final Deque<AutoCloseable> built = new ArrayDeque<>();
@@ -44,12 +43,12 @@ public final class Wiring implements AutoCloseable {
      *     and what it gives is not closed here.
      */
     public Wiring(Map<Class<?>, Supplier<?>> services) {
-        publicAnnotations = new PublicGuiceAnnotations(services.keySet());
         injector = Guice.createInjector(plain -> {
             // Naming the source spares Guice a stack trace for each binding.
             Binder binder = plain.withSource(Wiring.class);
             binder.disableCircularProxies();
             binder.bindListener(Matchers.any(), new Recorder());
+            binder.bindListener(Matchers.any(), new AnnotationCheck());
             services.forEach((type, supplier) -> bind(binder, type, supplier));
         });
     }
@@ -68,9 +67,8 @@ public final class Wiring implements AutoCloseable {
         try {
             Class<? extends M> type = candidate.moduleClass();
             ModuleAccess.grant(type);
-            return injectorFor(type).getInstance(type);
-        } catch (CreationException e) {
-            throw unwrap(candidate, e.getErrorMessages(), e);
+            GuiceAnnotations.refuse(type);
+            return injector.getInstance(type);
         } catch (ProvisionException e) {
             throw unwrap(candidate, e.getErrorMessages(), e);
         } catch (ConfigurationException e) {
@@ -79,15 +77,6 @@ public final class Wiring implements AutoCloseable {
             // Guice inspects classes inside Guava's caches, which wrap a LinkageError.
             throw cannotBuild(candidate, FailureReason.describe(e), e);
         }
-    }
-
-    private synchronized Injector injectorFor(Class<?> type) {
-        List<Constructor<?>> unbound = publicAnnotations.unbound(type);
-        if (!unbound.isEmpty()) {
-            injector = injector.createChildInjector(
-                    binder -> unbound.forEach(constructor -> PublicGuiceAnnotations.bind(binder, constructor)));
-        }
-        return injector;
     }
 
     private static RuntimeException unwrap(Candidate<?> candidate, Collection<Message> messages, Exception guice) {
@@ -102,7 +91,7 @@ public final class Wiring implements AutoCloseable {
             }
             reasons.add(message.getMessage());
         }
-        return cannotBuild(candidate, reasons.toString(), guice);
+        return cannotBuild(candidate, reasons + " Only jakarta.inject's annotations count, not Guice's own.", guice);
     }
 
     private static ComponentException cannotBuild(Candidate<?> candidate, String reason, Throwable cause) {
@@ -150,6 +139,13 @@ public final class Wiring implements AutoCloseable {
 
     private synchronized @Nullable AutoCloseable takeLast() {
         return built.pollLast();
+    }
+
+    private static final class AnnotationCheck implements TypeListener {
+        @Override
+        public <T> void hear(TypeLiteral<T> type, TypeEncounter<T> encounter) {
+            GuiceAnnotations.refuse(type.getRawType());
+        }
     }
 
     private final class Recorder implements ProvisionListener {

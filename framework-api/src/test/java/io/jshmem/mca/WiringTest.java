@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.example.GuiceUsers;
 import org.junit.jupiter.api.Test;
 
 class WiringTest {
@@ -107,24 +108,6 @@ class WiringTest {
         }
     }
 
-    @com.google.inject.Singleton
-    static final class SharedByGuice extends Logged {
-        @Inject
-        SharedByGuice(Log log) {
-            super(log);
-        }
-    }
-
-    static final class MarkedByGuice extends Logged {
-        final SharedByGuice shared;
-
-        @com.google.inject.Inject
-        MarkedByGuice(Log log, SharedByGuice shared) {
-            super(log);
-            this.shared = shared;
-        }
-    }
-
     private record Described(String name, int interfaceVersion, Class<? extends Allocator> moduleClass)
             implements MemheapComponent {
         @Override
@@ -148,12 +131,13 @@ class WiringTest {
     }
 
     @Test
-    void guicesOwnAnnotationsCountAsWell() {
-        MarkedByGuice first = (MarkedByGuice) wiring.build(candidate(MarkedByGuice.class));
-        assertThat(((MarkedByGuice) wiring.build(candidate(MarkedByGuice.class))).shared)
-                .isSameAs(first.shared);
-        wiring.close();
-        assertThat(log.closed).containsExactly("MarkedByGuice", "MarkedByGuice", "SharedByGuice");
+    void guicesOwnAnnotationsAreRefusedWithTheRemedy() {
+        assertThatThrownBy(() -> wiring.build(candidate(GuiceUsers.Injected.class)))
+                .isInstanceOf(ComponentException.class)
+                .hasMessageContainingAll("GuiceUsers$Injected", "Import jakarta.inject.Inject");
+        assertThatThrownBy(() -> wiring.build(candidate(GuiceUsers.Sharing.class)))
+                .isInstanceOf(ComponentException.class)
+                .hasMessageContainingAll("GuiceUsers$Shared", "Import jakarta.inject.Singleton");
     }
 
     @Test

@@ -39,7 +39,6 @@ class ArchitectureTest {
     private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux", "spml-common");
     private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
             entry("framework-api", Set.of()),
-            entry("guice-alias", Set.of()),
             entry("os-linux", Set.of()),
             entry("tck", Set.of("framework-api")),
             entry("spml-common", Set.of("framework-api", "os-linux")),

@@ -6,11 +6,6 @@ import java.util.List;
 final class AotCache {
     private AotCache() {}
 
-    /** The class path of the job that makes the cache must be the start of every later job's. */
-    static boolean isTraining() {
-        return System.getProperty("jshmem.internal.train") != null;
-    }
-
     /** A JVM does without a cache that it cannot use, but refuses to start with two. */
     static List<String> options(String usersJvmOptions) {
         String file = System.getProperty("jshmem.internal.aot");

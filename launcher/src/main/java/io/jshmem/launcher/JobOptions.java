@@ -84,7 +84,7 @@ final class JobOptions {
         return LaunchSettings.jvmOptions(mcaPairs(), config);
     }
 
-    /** All that a PE loads besides jshmem itself: components, {@code programJars}, {@code -cp} and the fall-backs. */
+    /** All that a PE loads besides jshmem itself: components, {@code programJars} and {@code -cp}. */
     List<Path> extraClassPath(List<Path> programJars) throws IOException {
         List<Path> entries = new ArrayList<>(Installation.components());
         for (Path folder : componentFolders) {
@@ -98,9 +98,6 @@ final class JobOptions {
             entries.addAll(ClassPaths.parse(classPath));
         }
         entries.removeAll(Installation.library());
-        if (!AotCache.isTraining()) {
-            entries.addAll(FallbackLibraries.missingFrom(entries));
-        }
         return entries.stream().distinct().toList();
     }
 

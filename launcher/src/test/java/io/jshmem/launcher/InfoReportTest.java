@@ -2,10 +2,10 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
+import io.jshmem.shaded.config.Config;
+import io.jshmem.shaded.config.ConfigFactory;
+import io.jshmem.shaded.config.ConfigParseOptions;
+import io.jshmem.shaded.config.ConfigSyntax;
 import io.jshmem.mca.LaunchSettings;
 import io.jshmem.mca.Mca;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package io.jshmem.it.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import io.jshmem.testing.Command.Result;
-import io.jshmem.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,9 +18,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The tar.gz as an operator installs it: outside the checkout, in a path with spaces, behind a symbolic link. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class DistributionTest {
     @TempDir
     Path folder;
@@ -31,12 +34,7 @@ class DistributionTest {
 
     @BeforeEach
     void unpack() throws IOException {
-        try (Stream<Path> files = Files.list(Checkout.root().resolve("launcher/target"))) {
-            archive = files.filter(file -> file.toString().endsWith(".tar.gz"))
-                    .findAny()
-                    .orElse(null);
-        }
-        Needs.that(archive != null, "the distribution, which -Dquick does not build");
+        archive = Jshmem.archive();
         home = Files.createDirectories(folder.resolve("opt/jshmem for all"));
         Command.of("tar", "-xzf", archive, "--strip-components=1", "-C", home)
                 .run()
@@ -100,6 +98,18 @@ class DistributionTest {
         assertThat(targets).contains(home.resolve("examples/starter")).allMatch(Files::exists);
         assertThat(home.resolve("examples/starter/pom.xml"))
                 .hasSameTextualContentAs(Checkout.root().resolve("examples/starter/pom.xml"));
+    }
+
+    @Test
+    void theNoticeNamesEveryLibraryAndItsLicenceLiesBesideIt() throws IOException {
+        String notice = Files.readString(home.resolve("licenses/NOTICE.txt"));
+        try (Stream<Path> jars = Files.list(home.resolve("lib"))) {
+            assertThat(jars.map(jar -> jar.getFileName().toString()).filter(name -> !name.startsWith("jshmem")))
+                    .isNotEmpty()
+                    .allMatch(notice::contains);
+        }
+        assertThat(home.resolve("licenses/Apache-2.0.txt")).content().contains("Version 2.0, January 2004");
+        assertThat(home.resolve("licenses/LICENSE-asm.txt")).content().contains("INRIA", "SUCH DAMAGE");
     }
 
     @Test

@@ -15,10 +15,12 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** An application and two components, built and run as their authors would, away from the checkout. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class OutsideProjectsTest {
     private static final String MAIN = "org.example.app.Survey";
     private static final String APP = "app/target/app-1.0.jar";
@@ -31,14 +33,11 @@ class OutsideProjectsTest {
 
     private static final String WITH_OUTSIDE_COMPONENTS = "sum 6, window 2, over socket, 8192 bytes apart\n";
 
-    @TempDir
-    static Path home;
+    private static Path home;
 
     @BeforeAll
     static void build() throws IOException {
-        Workshop.starter(home.resolve("app"), "app");
-        Workshop.copy(Workshop.BUDDY, home.resolve("buddy-allocator"));
-        Workshop.build(home, "app", "buddy-allocator");
+        home = Workshop.projects();
         Path components = Files.createDirectory(home.resolve("components"));
         Files.copy(home.resolve(BUDDY), components.resolve("buddy.jar"));
         Path socket = Workshop.RESOURCES.resolve("socket");

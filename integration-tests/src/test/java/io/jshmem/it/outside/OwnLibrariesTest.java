@@ -7,39 +7,27 @@ import io.jshmem.testing.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Projects that bring other versions of the libraries that jshmem is built on. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class OwnLibrariesTest {
     private static final String MAIN = "org.example.app.Libraries";
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
     private static final String OF_OWN_GUICE = "hello! newer false, too large true";
 
-    @TempDir
-    static Path home;
+    private static Path home;
 
     @BeforeAll
     static void build() throws IOException {
-        for (String project : List.of("old-guava", "own-guice")) {
-            Path folder = home.resolve(project);
-            Workshop.starter(folder, project);
-            Files.delete(folder.resolve("src/main/java/module-info.java"));
-            String dependencies = Files.readString(folder.resolve("dependencies.xml"));
-            Files.writeString(
-                    folder.resolve("pom.xml"),
-                    Files.readString(folder.resolve("pom.xml"))
-                            .replace("<artifactId>app<", "<artifactId>" + project + "<")
-                            .replace("org.example.app.Sum", MAIN)
-                            .replace("</dependencies>", dependencies + "</dependencies>"));
-        }
-        Workshop.build(home, "old-guava", "own-guice");
+        home = Workshop.projects();
     }
 
     @ParameterizedTest
@@ -64,30 +52,23 @@ class OwnLibrariesTest {
     }
 
     @Test
-    void theRealGuiceTakesThePlaceOfTheAliasOnTheModulePath() throws IOException {
-        Path libraries = home.resolve("own-guice/target/dependency");
-        List<String> modules = Workshop.files(libraries).stream()
-                .filter(jar -> !jar.toString().startsWith("jshmem-guice-alias"))
-                .map(jar -> libraries.resolve(jar).toString())
-                .toList();
-
-        assertThat(out(Workshop.java("--illegal-native-access=allow", "-p", String.join(":", modules))
+    void theRealGuiceWorksOnTheModulePath() {
+        assertThat(out(Workshop.java("--illegal-native-access=allow", "-p", home.resolve("own-guice/target/dependency"))
                         .with("--add-modules", "ALL-MODULE-PATH")
                         .with("-cp", home.resolve("own-guice/target/own-guice-1.0.jar"), MAIN)))
                 .isEqualTo("sum 1, " + OF_OWN_GUICE + "\n");
     }
 
     @Test
-    void aProgramThatBringsNoneStillFindsThemUnderTheLauncher() throws IOException {
+    void aProgramGetsNoLibraryThatItDidNotDeclare() throws IOException {
         Path source = Files.writeString(home.resolve("Borrower.java"), """
                 void main() {
-                    var injector = com.google.inject.Guice.createInjector();
-                    var config = com.typesafe.config.ConfigFactory.parseString("answer = 42");
-                    IO.println(com.google.common.collect.ImmutableList.of(config.getInt("answer"), injector.getParent() == null));
+                    IO.println(com.google.common.collect.ImmutableList.of(42));
                 }
                 """);
 
-        assertThat(out(Jshmem.command("run", "-n", 1, source))).isEqualTo("[42, true]\n");
+        assertThat(Jshmem.command("run", "-n", 1, source).run().err())
+                .contains("package com.google.common.collect does not exist");
     }
 
     private static String out(Command command) {

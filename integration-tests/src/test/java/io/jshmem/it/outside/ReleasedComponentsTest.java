@@ -14,11 +14,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The released commit's program and components, compiled against that commit's jars, on today's build. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class ReleasedComponentsTest {
-    private static final String MAIN = "org.example.app.Sum";
+    private static final String MAIN = "org.example.app.Survey";
     private static final String ON_BOTH = "sum 6, window 2, over socket, 8192 bytes apart\n";
     private static final String LIB = "launcher/target/jshmem/lib";
     private static final int NO_HISTORY = 3;
@@ -35,7 +38,10 @@ class ReleasedComponentsTest {
         released = Path.of(built.succeeded().out().strip());
         Path tests = released.resolve("integration-tests/src/test");
         Path buddy = released.resolve("examples/buddy-allocator/src/main");
-        jar("app.jar", "-p", tests.resolve("resources/outside/app/src/main/java"));
+        Path app = home.resolve("app-sources");
+        Workshop.copy(released.resolve("examples/starter/src/main/java"), app);
+        Workshop.copy(tests.resolve("resources/outside/app/src/main/java"), app);
+        jar("app.jar", "-p", app);
         jar("components/buddy.jar", "-p", buddy.resolve("java"), buddy.resolve("resources"));
         jar(
                 "components/socket.jar",
@@ -64,33 +70,39 @@ class ReleasedComponentsTest {
                 .isEqualTo(ON_BOTH);
     }
 
-    /** The buddy allocator's package is open to the module com.google.guice alone. */
     @Test
     void theyCarryAJobOnTheModulePath() {
-        assertThat(out(onModulePath(Checkout.root().resolve(LIB).toString()))).isEqualTo(ON_BOTH);
+        assertThat(out(onModulePath("components"))).isEqualTo(ON_BOTH);
     }
 
     @Test
-    void withoutTheAliasTheMessageSaysWhatToOpen() throws IOException {
-        Path lib = Checkout.root().resolve(LIB);
-        List<String> jars = Workshop.files(lib).stream()
-                .filter(jar -> jar.getNameCount() == 1 && !jar.toString().contains("guice-alias"))
-                .map(jar -> lib.resolve(jar).toString())
-                .toList();
+    void aComponentThatOpensItselfToGuiceAloneIsToldWhatToOpen() throws IOException {
+        Path buddy = released.resolve("examples/buddy-allocator/src/main");
+        Path sources = home.resolve("closed-sources");
+        Workshop.copy(buddy.resolve("java"), sources);
+        Path descriptor = sources.resolve("module-info.java");
+        Files.writeString(
+                descriptor, Files.readString(descriptor).replaceFirst("(opens \\S+ to)[^;]*", "$1 com.google.guice"));
+        jar("closed/buddy.jar", "-p", sources, buddy.resolve("resources"));
+        String components = "closed:components/socket.jar";
         String remedy = "org.example.buddy/org.example.buddy=io.jshmem.framework";
 
-        assertThat(onModulePath(String.join(":", jars), "-Djshmem.memheap.select=buddy")
+        assertThat(onModulePath(components, "-Djshmem.memheap.select=buddy")
                         .in(home)
                         .run()
                         .err())
                 .contains("--add-opens " + remedy);
-        assertThat(out(onModulePath(String.join(":", jars), "--add-opens", remedy)))
-                .isEqualTo(ON_BOTH);
+        assertThat(out(onModulePath(components, "--add-opens", remedy))).isEqualTo(ON_BOTH);
     }
 
-    private static Command onModulePath(String jshmem, String... options) {
+    private static Command onModulePath(String components, String... options) {
         return Workshop.java("--illegal-native-access=allow", List.of(options))
-                .with("-p", "app.jar:components:" + jshmem, "-m", "org.example.app/" + MAIN, 3);
+                .with(
+                        "-p",
+                        "app.jar:" + components + ":" + Checkout.root().resolve(LIB),
+                        "-m",
+                        "org.example.app/" + MAIN,
+                        3);
     }
 
     private static String out(Command command) {

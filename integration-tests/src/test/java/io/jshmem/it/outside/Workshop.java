@@ -2,30 +2,69 @@ package io.jshmem.it.outside;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A folder outside the checkout, in which Maven builds a user's projects against this build's jars. */
+/** A folder outside the checkout, in which Maven builds users' projects against the archive's repository. */
 final class Workshop {
     static final Path RESOURCES = Checkout.root().resolve("integration-tests/src/test/resources");
     static final Path STARTER = Checkout.root().resolve("examples/starter");
     static final Path BUDDY = Checkout.root().resolve("examples/buddy-allocator");
 
+    private static Path home;
+
     private Workshop() {}
 
+    /** The folder with the built projects {@code app}, {@code buddy-allocator}, {@code old-guava} and {@code own-guice}. */
+    static synchronized Path projects() throws IOException {
+        if (home == null) {
+            Path archive = Jshmem.archive();
+            Path folder = Files.createTempDirectory("workshop");
+            Runtime.getRuntime().addShutdownHook(new Thread(Command.of("rm", "-rf", folder)::run));
+            Command.of(
+                            "tar",
+                            "-xzf",
+                            archive,
+                            "--strip-components=1",
+                            "-C",
+                            Files.createDirectory(folder.resolve("jshmem")))
+                    .run()
+                    .succeeded();
+            starter(folder.resolve("app"), "app");
+            copy(BUDDY, folder.resolve("buddy-allocator"));
+            withOwnLibraries(folder, "old-guava");
+            withOwnLibraries(folder, "own-guice");
+            build(folder, "app", "buddy-allocator", "old-guava", "own-guice");
+            home = folder;
+        }
+        return home;
+    }
+
+    private static void withOwnLibraries(Path parent, String project) throws IOException {
+        Path folder = parent.resolve(project);
+        starter(folder, project);
+        Files.delete(folder.resolve("src/main/java/module-info.java"));
+        String dependencies = Files.readString(folder.resolve("dependencies.xml"));
+        Files.writeString(
+                folder.resolve("pom.xml"),
+                Files.readString(folder.resolve("pom.xml"))
+                        .replace("<artifactId>app<", "<artifactId>" + project + "<")
+                        .replace("org.example.app.Sum", "org.example.app.Libraries")
+                        .replace("</dependencies>", dependencies + "</dependencies>"));
+    }
+
     /** Copies the starter project to {@code folder}, and adds the files of one folder of the resources. */
-    static void starter(Path folder, String additions) throws IOException {
+    private static void starter(Path folder, String additions) throws IOException {
         copy(STARTER, folder);
         copy(RESOURCES.resolve("outside").resolve(additions), folder);
     }
@@ -39,7 +78,7 @@ final class Workshop {
     }
 
     /** Runs {@code mvn package} on some projects in {@code home}, with one start of Maven. */
-    static void build(Path home, String... projects) throws IOException {
+    private static void build(Path home, String... projects) throws IOException {
         Files.writeString(home.resolve("pom.xml"), """
                 <project>
                   <modelVersion>4.0.0</modelVersion>
@@ -51,25 +90,24 @@ final class Workshop {
                 </project>
                 """.formatted(String.join("</module><module>", projects)));
         Path repository = home.resolve("repository");
-        List<Path> links = new ArrayList<>();
-        try {
-            borrowAllButOurs(repository, links);
-            stage(repository.resolve("io/jshmem"));
-            Command.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + repository, "package")
-                    .env("JAVA_HOME", System.getProperty("java.home"))
-                    .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
-                    .in(home)
-                    .run()
-                    .succeeded();
-        } finally {
-            for (Path link : links) {
-                Files.delete(link);
-            }
-        }
+        borrowAllButOurs(repository);
+        Command.of(
+                        "mvn",
+                        "-B",
+                        "-q",
+                        "-Dmaven.repo.local=" + repository,
+                        "-Djshmem-home=" + home.resolve("jshmem"),
+                        "-C",
+                        "package")
+                .env("JAVA_HOME", System.getProperty("java.home"))
+                .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+                .in(home)
+                .run()
+                .succeeded();
     }
 
-    /** Links spare downloading Maven's plugins again, and keep our jars out of the user's own repository. */
-    private static void borrowAllButOurs(Path repository, List<Path> links) throws IOException {
+    /** The local repository has nothing of jshmem's. Links to the usual one spare downloading Maven's plugins again. */
+    private static void borrowAllButOurs(Path repository) throws IOException {
         Path usual =
                 Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
         Files.createDirectories(repository.resolve("io/jshmem"));
@@ -77,41 +115,10 @@ final class Workshop {
             for (Path group : list(folder)) {
                 Path link = repository.resolve(usual.relativize(group));
                 if (!Files.exists(link)) {
-                    links.add(Files.createSymbolicLink(link, group));
+                    Files.createSymbolicLink(link, group);
                 }
             }
         }
-    }
-
-    /** Lays out the poms and jars as {@code install} does, leaving out the modules that it leaves out. */
-    private static void stage(Path group) throws IOException {
-        Path rootPom = Checkout.root().resolve("pom.xml");
-        String version = values(Files.readString(rootPom), "version").getFirst();
-        publish(rootPom, group, "jshmem-parent", version, ".pom");
-        for (String module : values(Files.readString(rootPom), "module")) {
-            Path pom = Checkout.root().resolve(module).resolve("pom.xml");
-            String text = Files.readString(pom);
-            String artifact = values(text, "artifactId").get(1);
-            Path jar = pom.resolveSibling("target").resolve(artifact + "-" + version + ".jar");
-            if (Files.exists(jar) && !values(text, "maven.install.skip").contains("true")) {
-                publish(pom, group, artifact, version, ".pom");
-                publish(jar, group, artifact, version, ".jar");
-            }
-        }
-    }
-
-    private static void publish(Path file, Path group, String artifact, String version, String extension)
-            throws IOException {
-        Path folder = Files.createDirectories(group.resolve(artifact).resolve(version));
-        Files.copy(file, folder.resolve(artifact + "-" + version + extension));
-    }
-
-    private static List<String> values(String xml, String tag) {
-        return Pattern.compile("<" + Pattern.quote(tag) + ">([^<]*)<")
-                .matcher(xml)
-                .results()
-                .map(found -> found.group(1))
-                .toList();
     }
 
     private static List<Path> list(Path folder) throws IOException {

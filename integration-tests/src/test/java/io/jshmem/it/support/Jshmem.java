@@ -2,7 +2,13 @@ package io.jshmem.it.support;
 
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
+import io.jshmem.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Command lines for the checkout's {@code jshmem}. Options and words are whatever {@link Command#of} takes. */
 public final class Jshmem {
@@ -11,6 +17,16 @@ public final class Jshmem {
     /** The script itself. */
     public static String script() {
         return Checkout.root().resolve("jshmem").toString();
+    }
+
+    /** The distribution's tar.gz. Skips the test if the build made none. */
+    public static Path archive() throws IOException {
+        try (Stream<Path> files = Files.list(Checkout.root().resolve("launcher/target"))) {
+            Optional<Path> archive =
+                    files.filter(file -> file.toString().endsWith(".tar.gz")).max(Path::compareTo);
+            Needs.that(archive.isPresent(), "the archive, which -Dquick builds only with -Pdistribution");
+            return archive.orElseThrow();
+        }
     }
 
     /** The class path of these tests, for a PE that runs a test's class. */
