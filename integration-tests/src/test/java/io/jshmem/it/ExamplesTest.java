@@ -18,11 +18,13 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples as a newcomer runs them. Each checks itself, and these tests check the answer that it prints. */
 @Tag("slow")
+@Isolated
 class ExamplesTest {
     @Test
     void hello() {

@@ -4,15 +4,14 @@ import io.jshmem.it.matrix.Column;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Correct programs stay correct under the order check. */
 @Tag("slow")
+@Isolated
 class OrderCheckedMatrixTest {
     @TestFactory
     DynamicNode everyCase() {
-        return Column.processes(3)
-                .set("runtime.check-ordering", 7)
-                .jvm("-XX:TieredStopAtLevel=1")
-                .tests();
+        return Column.processes(3).set("runtime.check-ordering", 7).tests();
     }
 }

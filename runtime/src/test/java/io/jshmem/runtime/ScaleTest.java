@@ -8,7 +8,6 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
 import io.jshmem.runtime.CountingTransport.LockStep;
-import io.jshmem.testing.Thoroughness;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,13 +16,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Phaser;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real runtime, with each PE a thread on a node of its own. Only the heap and the teams get less room than by default. */
 @Tag("slow")
@@ -92,7 +90,7 @@ class ScaleTest {
      * ballots, and a collective on values has two around its trees.
      */
     @ParameterizedTest
-    @MethodSource("pesWithLinks")
+    @ValueSource(ints = {16, 1024})
     void mailAndCollectivesOnLinksGrowAsTheLogarithm(int pes) {
         int log = Integer.numberOfTrailingZeros(pes);
         Map<String, Integer> mostRoundsPerLog =
@@ -154,8 +152,10 @@ class ScaleTest {
         }
     }
 
-    static IntStream pesWithLinks() {
-        return Thoroughness.sizes(IntStream.of(16, 1024), 4096);
+    @Test
+    @Tag("full")
+    void soTheyDoOnFourThousandPes() {
+        mailAndCollectivesOnLinksGrowAsTheLogarithm(4096);
     }
 
     /** Twenty nodes make a tree of three levels. */

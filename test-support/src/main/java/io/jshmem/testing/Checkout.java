@@ -6,6 +6,9 @@ import java.util.List;
 
 /** Where things are in the checkout under test. */
 public final class Checkout {
+    /** For a JVM that ends before the optimising compiler would pay for itself. */
+    public static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
+
     private Checkout() {}
 
     /** The top folder. Maven names it; an IDE runs tests in a module's folder. */

@@ -19,10 +19,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class DisturbedJobTest {
     /** HotSpot then waits, before it runs any class, until its file vm.paused.PID is deleted. */
     private static final String[] HELD_AT_START = {"-J-XX:+UnlockDiagnosticVMOptions", "-J-XX:+PauseAtStartup"};

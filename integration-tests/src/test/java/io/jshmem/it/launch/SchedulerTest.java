@@ -9,11 +9,14 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The signals that a scheduler or a terminal sends, and the status that it gets back. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class SchedulerTest {
     @TempDir
     Path folder;

@@ -13,9 +13,12 @@ import java.util.Locale;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What a user types and sees, and the files and the locale around it. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class TerminalTest {
     @TempDir
     Path folder;

@@ -3,6 +3,7 @@ package io.jshmem.it.matrix;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import io.jshmem.it.memory.HotLoopCases;
 import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
@@ -65,6 +66,7 @@ public final class Column {
     private final List<Object> wrapper = new ArrayList<>();
     private final List<String> jvmOptions = new ArrayList<>();
     private final List<Class<?>> holders = new ArrayList<>(USUAL_CASES);
+    private boolean optimising;
     private Predicate<String> wanted = containing(System.getProperty("matrix.cases", ""));
     private String classPath = Jshmem.classPath();
 
@@ -107,6 +109,22 @@ public final class Column {
     public Column jvm(String... options) {
         jvmOptions.addAll(List.of(options));
         return this;
+    }
+
+    /** Runs under the launcher's own JIT flags. Other columns stop at C1, as they end before C2 would pay for itself. */
+    public Column optimising() {
+        optimising = true;
+        return this;
+    }
+
+    /** Each transport's one column as users run it: on C2, and with the races that only compiled loops can lose. */
+    public Column asUsersRunIt() {
+        return optimising().also(RaceCases.class, HotLoopCases.class);
+    }
+
+    /** Keeps the cases that move data, for a column that differs from another only in a transport's settings. */
+    public Column dataPathOnly() {
+        return without("^(Array|Team|Reduction|BadArgument|BadState|Mismatch|MailRule|Value|CollectiveModel)Cases");
     }
 
     /** Appends to the PEs' class path, for components that other jobs must not discover. */
@@ -197,18 +215,22 @@ public final class Column {
 
     private Command command(Path folder) {
         Command command = Command.of(wrapper);
+        List<String> options = new ArrayList<>(jvmOptions);
+        if (!optimising) {
+            options.add(Checkout.QUICK_JIT);
+        }
         if (start == Start.THREADS) {
             Stream<String> properties =
                     settings.entrySet().stream().map(entry -> "-Djshmem." + entry.getKey() + "=" + entry.getValue());
             List<String> java = Checkout.java(
                     CaseRunner.class,
-                    Stream.concat(jvmOptions.stream(), properties).toArray(String[]::new));
+                    Stream.concat(options.stream(), properties).toArray(String[]::new));
             java.set(java.indexOf("-cp") + 1, classPath);
             return command.with(java, folder, pes);
         }
         command.with(Jshmem.script(), start == Start.PROCESSES ? List.of("run", "-n", pes) : "exec");
         settings.forEach((key, value) -> command.with("--mca", key, value));
-        jvmOptions.forEach(option -> command.with("-J", option));
+        options.forEach(option -> command.with("-J", option));
         return command.with("-cp", classPath, CaseRunner.class.getName(), folder);
     }
 

@@ -30,11 +30,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How jobs start and end. */
 @Tag("slow")
+@Isolated
 class JobTest {
     @Test
     void runWithoutALauncherIsAJobOfOnePeAndCanBeRepeated() {

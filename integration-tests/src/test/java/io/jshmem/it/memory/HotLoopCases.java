@@ -11,6 +11,7 @@ import io.jshmem.Shmem;
 import io.jshmem.Stride;
 import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
+import io.jshmem.it.support.Compiled;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -29,14 +30,12 @@ public final class HotLoopCases {
     /** The loops end by themselves, after minutes. */
     private static final long TURNS = 200_000_000_000L;
 
-    private static final long MILLIS_TO_COMPILE = 400;
-
     private HotLoopCases() {}
 
     static void remotePutsAndFree(Shmem shmem) throws Exception {
         SymmetricLongs old = shmem.allocateLongs(LENGTH);
         RemoteLongs view = old.on(next(shmem));
-        var writer = hot(MILLIS_TO_COMPILE, () -> {
+        var writer = compiled("remotePutsAndFree", () -> {
             for (long i = 0; i < TURNS; i++) {
                 view.put(i & 1023, 42);
             }
@@ -47,7 +46,7 @@ public final class HotLoopCases {
 
     static void localStoresAndResize(Shmem shmem) throws Exception {
         SymmetricLongs old = shmem.allocateLongs(LENGTH);
-        var writer = hot(MILLIS_TO_COMPILE, () -> {
+        var writer = compiled("localStoresAndResize", () -> {
             for (long i = 0; i < TURNS; i++) {
                 old.set(1 + (i & 1023), 42);
             }
@@ -59,7 +58,7 @@ public final class HotLoopCases {
 
     static void aSmallArrayWhosePlaceIsGivenOutMuchLater(Shmem shmem) throws Exception {
         SymmetricLongs old = shmem.allocateLongs(8);
-        var writer = hot(MILLIS_TO_COMPILE, () -> {
+        var writer = compiled("aSmallArrayWhosePlaceIsGivenOutMuchLater", () -> {
             for (long i = 0; i < TURNS; i++) {
                 old.set(i & 7, 42);
             }
@@ -77,7 +76,7 @@ public final class HotLoopCases {
         MemorySegment memory = Arena.ofAuto().allocate(ValueLayout.JAVA_LONG, 1024);
         Window window = shmem.expose(Access.READ_WRITE, memory);
         SymmetricLongs longs = window.longs();
-        var writer = hot(MILLIS_TO_COMPILE, () -> {
+        var writer = compiled("localStoresToAWindow", () -> {
             for (long i = 0; i < TURNS; i++) {
                 longs.set(i & 1023, 42);
             }
@@ -114,6 +113,14 @@ public final class HotLoopCases {
             window.free();
             assertRefused(user);
         }
+    }
+
+    /** Starts a loop, which is a lambda of the method {@code name}, and returns when it runs as C2 has compiled it. */
+    private static CompletableFuture<Void> compiled(String name, Runnable loop) throws Exception {
+        CompletableFuture<Void> running = hot(0, loop);
+        Compiled.await(HotLoopCases.class.getName() + ".lambda$" + name + "$");
+        Thread.sleep(20);
+        return running;
     }
 
     static CompletableFuture<Void> hot(long millis, Runnable loop) throws InterruptedException {

@@ -19,9 +19,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** Memory that faults, ends under a thread or runs short. These jobs keep the optimising compiler, which they test. */
+/** Memory that faults, ends under a thread or runs short. Faults differ in compiled code, so those jobs keep C2. */
 @Tag("slow")
+@Isolated
 class MemorySafetyTest {
     @TempDir
     Path directory;
@@ -29,13 +31,18 @@ class MemorySafetyTest {
     @TestFactory
     DynamicNode onOneNode() {
         return Column.processes(2)
-                .only(CutFileCases.class, OverlapCases.class, HotLoopCases.class, CrowdCases.class)
+                .optimising()
+                .only(CutFileCases.class, OverlapCases.class, CrowdCases.class)
                 .tests();
     }
 
     @TestFactory
     DynamicNode throughTheRequestSlotsAlone() {
-        return Column.processes(2).set("smsc", "none").only(CutFileCases.class).tests();
+        return Column.processes(2)
+                .set("smsc", "none")
+                .optimising()
+                .only(CutFileCases.class)
+                .tests();
     }
 
     @TestFactory

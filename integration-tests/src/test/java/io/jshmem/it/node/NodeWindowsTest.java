@@ -28,19 +28,19 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Windows between the processes of one node, on each mechanism, and the choice among those. */
 @Tag("slow")
+@Isolated
 class NodeWindowsTest {
-    private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
-
     @TempDir
     Path directory;
 
     private static Column windows(String smsc, String carrier) {
         return Column.processes(3)
                 .set("smsc", smsc)
-                .jvm("-D" + CARRIER + "=" + carrier, QUICK_JIT)
+                .jvm("-D" + CARRIER + "=" + carrier)
                 .only(CarrierCases.class, WindowCases.class);
     }
 
@@ -95,6 +95,7 @@ class NodeWindowsTest {
     private static Column hugeCopy(String smsc) {
         // Huge pages for malloc spare the test most of its page faults.
         return Column.processes(2)
+                .optimising()
                 .under("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1")
                 .set("smsc", smsc)
                 .only(HugeCases.class)
@@ -107,7 +108,6 @@ class NodeWindowsTest {
         Files.writeString(services.resolve(SshmemComponent.class.getName()), UnattachableComponent.class.getName());
         return Column.threads(3)
                 .classPath(directory)
-                .jvm(QUICK_JIT)
                 .set("sshmem.unattachable.priority", 90)
                 .only(AtomicCases.class, WaitCases.class, TeamCases.class)
                 .tests();

@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How jobs on libfabric start and end. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class OfiJobTest {
     /** A JVM that crashes writes its report here. */
     @TempDir

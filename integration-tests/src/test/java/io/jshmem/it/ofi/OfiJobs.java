@@ -13,18 +13,14 @@ import java.util.stream.Stream;
 final class OfiJobs {
     static final String LIBRARY = System.getProperty("ofi.library", "libfabric.so.1");
 
-    /** These jobs are over before the optimising compiler would pay for itself. */
-    private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
-
     private static final Duration DEADLINE = Duration.ofSeconds(90);
-    private static final List<String> OPTIONS = List.of("--mca", "spml.ofi.library", LIBRARY, "-J", QUICK_JIT);
+    private static final List<String> OPTIONS = List.of("--mca", "spml.ofi.library", LIBRARY, "-J", Checkout.QUICK_JIT);
 
     private OfiJobs() {}
 
     /** Every peer over loopback. */
     static Column onLoopback(Column column) {
         return column.set("spml.ofi.library", LIBRARY)
-                .jvm(QUICK_JIT)
                 .under(loopback())
                 .set("spml", "ofi")
                 .routes("ofi");
@@ -34,8 +30,7 @@ final class OfiJobs {
     static Column onTwoHosts(int pes) {
         return Column.launchedBy(pes, twoHosts(pes))
                 .set("spml.ofi.library", LIBRARY)
-                .set("spml.ofi.provider", "tcp")
-                .jvm(QUICK_JIT);
+                .set("spml.ofi.provider", "tcp");
     }
 
     static Command runOnLoopback(int pes, Class<?> main, String... options) {

@@ -1,25 +1,26 @@
 package io.jshmem.it.ofi;
 
 import io.jshmem.it.matrix.Column;
-import io.jshmem.it.matrix.RaceCases;
 import io.jshmem.it.network.MixedCases;
 import io.jshmem.it.network.ProgressCases;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The matrix on the real libfabric. Each column also changes a setting or two, since every job costs seconds. */
 @Tag("slow")
+@Isolated
 class OfiMatrixTest {
     @TestFactory
-    DynamicNode twoPes() {
-        return OfiJobs.onLoopback(Column.processes(2)).tests();
+    DynamicNode twoPesAsUsersRunThem() {
+        return OfiJobs.onLoopback(Column.processes(2).asUsersRunIt()).tests();
     }
 
     /** Without short messages, puts, gets and fences go as they do on a card. */
     @TestFactory
     DynamicNode threePesAsOnACardWithAHeapThatGrows() {
-        return OfiJobs.onLoopback(Column.processes(3))
+        return OfiJobs.onLoopback(Column.processes(3).dataPathOnly())
                 .set("memheap.size", "4K")
                 .set("spml.ofi.short-messages", false)
                 .tests();
@@ -28,6 +29,7 @@ class OfiMatrixTest {
     @TestFactory
     DynamicNode fourPesOnTwoHosts() {
         return OfiJobs.onTwoHosts(4)
+                .dataPathOnly()
                 .set("memheap.size", "64K")
                 .also(MixedCases.class)
                 .routes(2, "sm", "ofi")
@@ -35,8 +37,8 @@ class OfiMatrixTest {
     }
 
     @TestFactory
-    DynamicNode progressBoundsAndRaces() {
-        return OfiJobs.onLoopback(Column.processes(2).only(ProgressCases.class, RaceCases.class))
+    DynamicNode progressBounds() {
+        return OfiJobs.onLoopback(Column.processes(2).only(ProgressCases.class))
                 .jvm("-Xmx64m")
                 .tests();
     }

@@ -9,11 +9,14 @@ import io.jshmem.testing.Command.Result;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@code jshmem run} offers, under other launchers. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class ExecTest {
     @ParameterizedTest
     @EnumSource

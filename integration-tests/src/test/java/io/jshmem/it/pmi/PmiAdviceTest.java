@@ -8,9 +8,12 @@ import io.jshmem.testing.Needs;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A PE that cannot talk to its launcher stops with advice, and never runs as a job of one. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class PmiAdviceTest {
     @Test
     void withoutLibpmix() {

@@ -6,12 +6,15 @@ import io.jshmem.it.support.Jshmem;
 import io.jshmem.testing.Command;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that end early. Where a PE would wait for ever, the deadline of the command is part of the test. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class PmiEndingTest {
     private static final String TOP_OF_TRACE = "at io.jshmem.it.pmi.Scenarios.misbehave";
 

@@ -7,11 +7,14 @@ import io.jshmem.testing.Checkout;
 import io.jshmem.testing.Command;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that end well. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class PmiJobTest {
     @ParameterizedTest
     @EnumSource

@@ -20,15 +20,16 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** How jobs on psm start and end. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class PsmJobTest {
     /** Runs a command, and then lists what it left in the namespace's /dev/shm. */
     private static final List<String> THEN_LIST_SHM =
             List.of("sh", "-c", "\"$@\"; status=$?; ls /dev/shm; exit $status", "sh");
-
-    private static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
 
     @Test
     void withoutACardAJobSaysNothingAndInfoGivesTheReason() {
@@ -56,7 +57,8 @@ class PsmJobTest {
 
     @Test
     void jobsOfThreadsFollowEachOtherAndRunSideBySideAndLeaveNothing() {
-        Command.Result result = Command.of(Psm2Jobs.withPsm2(), THEN_LIST_SHM, Checkout.java(ManyJobs.class, QUICK_JIT))
+        Command.Result result = Command.of(
+                        Psm2Jobs.withPsm2(), THEN_LIST_SHM, Checkout.java(ManyJobs.class, Checkout.QUICK_JIT))
                 .run()
                 .succeeded();
         assertThat(result.out() + result.err()).isEmpty();
@@ -79,7 +81,7 @@ class PsmJobTest {
     }
 
     private static Command.Result flooded(String end) {
-        return Command.of(Psm2Jobs.withPsm2(), THEN_LIST_SHM, Jshmem.script(), "run", "-n", 4, "-J", QUICK_JIT)
+        return Command.of(Psm2Jobs.withPsm2(), THEN_LIST_SHM, Jshmem.script(), "run", "-n", 4, "-J", Checkout.QUICK_JIT)
                 .with("--mca", "spml", "psm", "--mca", "runtime.grace-period", "30s")
                 .with("-cp", Jshmem.classPath(), Flooded.class.getName(), end)
                 .within(Duration.ofMinutes(2))

@@ -13,11 +13,14 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** How jobs on UCX start and end. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class UcxJobTest {
     /** A JVM that crashes writes its report here. */
     @TempDir
@@ -73,7 +76,7 @@ class UcxJobTest {
     /** It loads no UCX, and so runs everywhere. */
     @Test
     void aMissingLibrarySaysWhatToInstall() {
-        List<String> messages = Command.of(Checkout.java(MissingLibrary.class, UcxJobs.QUICK_JIT))
+        List<String> messages = Command.of(Checkout.java(MissingLibrary.class, Checkout.QUICK_JIT))
                 .run()
                 .succeeded()
                 .out()

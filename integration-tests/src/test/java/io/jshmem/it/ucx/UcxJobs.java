@@ -12,11 +12,8 @@ import java.util.List;
 final class UcxJobs {
     static final String LIBRARY = System.getProperty("ucx.library", "libucp.so.0");
 
-    /** These jobs are over before the optimising compiler would pay for itself. */
-    static final String QUICK_JIT = "-XX:TieredStopAtLevel=1";
-
     private static final Duration DEADLINE = Duration.ofSeconds(90);
-    private static final List<String> OPTIONS = List.of("--mca", "spml.ucx.library", LIBRARY, "-J", QUICK_JIT);
+    private static final List<String> OPTIONS = List.of("--mca", "spml.ucx.library", LIBRARY, "-J", Checkout.QUICK_JIT);
 
     private UcxJobs() {}
 
@@ -26,7 +23,7 @@ final class UcxJobs {
     }
 
     static Column withUcx(Column column) {
-        return column.set("spml.ucx.library", LIBRARY).jvm(QUICK_JIT);
+        return column.set("spml.ucx.library", LIBRARY).set("spml", "sm,ucx");
     }
 
     static Command runOnLoopback(int pes, Class<?> main, String... environment) {
@@ -36,7 +33,8 @@ final class UcxJobs {
     }
 
     static Command runOnTwoHosts(int pes, Class<?> main) {
-        return Command.of(twoHosts(pes), Jshmem.exec(main, OPTIONS)).within(DEADLINE);
+        return Command.of(twoHosts(pes), Jshmem.exec(main, OPTIONS, "--mca", "spml", "sm,ucx"))
+                .within(DEADLINE);
     }
 
     static String loopback() {

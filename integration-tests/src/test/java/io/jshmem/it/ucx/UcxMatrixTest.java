@@ -3,9 +3,7 @@ package io.jshmem.it.ucx;
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.it.matrix.Column;
 import io.jshmem.it.matrix.HugeCases;
-import io.jshmem.it.matrix.RaceCases;
 import io.jshmem.it.memory.CutFileCases;
-import io.jshmem.it.memory.HotLoopCases;
 import io.jshmem.it.network.MixedCases;
 import io.jshmem.it.network.ProgressCases;
 import io.jshmem.testing.Needs;
@@ -14,39 +12,32 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** The matrix on the real libucp. Each column also changes a setting or two, since every job costs seconds. */
 @Tag("slow")
+@Isolated
 class UcxMatrixTest {
     @TestFactory
-    @Tag("full")
-    DynamicNode onePe() {
-        return UcxJobs.onLoopback(Column.processes(1)).tests();
-    }
-
-    @TestFactory
-    DynamicNode twoPesOnAHeapThatUcxAllocates() {
-        return UcxJobs.onLoopback(Column.processes(2))
-                .set("sshmem", "ucx")
-                .set("memheap.size", "64K")
-                .tests();
+    DynamicNode twoPesAsUsersRunThem() {
+        return UcxJobs.onLoopback(Column.processes(2).asUsersRunIt()).tests();
     }
 
     /** Without the stream's order, fences and small writes go as they do on an RDMA network. */
     @TestFactory
-    DynamicNode threePesOnAHeapThatGrowsWithLazyKeys() {
-        return UcxJobs.onLoopback(Column.processes(3))
+    DynamicNode threePesOnAHeapThatUcxAllocatesAndThatGrowsWithLazyKeys() {
+        return UcxJobs.onLoopback(Column.processes(3).dataPathOnly())
+                .set("sshmem", "ucx")
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
-                .set("spml.ucx.heap-reg-nb", true)
                 .set("spml.ucx.stream-order", false)
                 .tests();
     }
 
     @TestFactory
     @Tag("full")
-    Stream<DynamicNode> fourAndSevenPesAsThreads() {
-        return Stream.of(4, 7)
+    Stream<DynamicNode> oneAndSevenPesAsThreads() {
+        return Stream.of(1, 7)
                 .map(pes -> UcxJobs.onLoopback(Column.threads(pes)).tests());
     }
 
@@ -55,6 +46,7 @@ class UcxMatrixTest {
         return UcxJobs.withUcx(Column.launchedBy(4, UcxJobs.twoHosts(4)))
                 .set("memheap.size", "64K")
                 .set("memheap.key-exchange", "lazy")
+                .set("spml.ucx.heap-reg-nb", true)
                 .also(MixedCases.class)
                 .routes(2, "sm", "ucx")
                 .tests();
@@ -85,15 +77,9 @@ class UcxMatrixTest {
     }
 
     @TestFactory
-    DynamicNode filesThatWereCutAndMemoryThatEnds() {
-        return UcxJobs.onLoopback(Column.processes(2).only(CutFileCases.class, HotLoopCases.class))
-                .without("afterTheJit|local|Small")
-                .tests();
-    }
-
-    @TestFactory
-    DynamicNode progressBoundsAndRaces() {
-        return UcxJobs.onLoopback(Column.processes(2).only(ProgressCases.class, RaceCases.class))
+    DynamicNode progressBoundsAndFilesThatWereCut() {
+        return UcxJobs.onLoopback(Column.processes(2).only(ProgressCases.class, CutFileCases.class))
+                .without("afterTheJit")
                 .jvm("-Xmx64m")
                 .tests();
     }

@@ -10,14 +10,25 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Longer runs of the seeded models, where messengers carry batches, mail and ballots. */
 @Tag("slow")
+@Isolated
 class UcxModelTest {
     /** Threads spread unevenly over nodes: 5 over 2, 7 over 3, and so on. */
     @TestFactory
     Stream<DynamicNode> collectivesOnUnevenNodes() {
-        int[][] pesAndNodes = {{2, 2}, {3, 3}, {5, 2}, {6, 5}, {8, 3}, {9, 7}};
+        return onShapes(new int[][] {{5, 2}, {6, 5}});
+    }
+
+    @TestFactory
+    @Tag("full")
+    Stream<DynamicNode> collectivesOnMoreShapes() {
+        return onShapes(new int[][] {{2, 2}, {3, 3}, {8, 3}, {9, 7}});
+    }
+
+    private static Stream<DynamicNode> onShapes(int[][] pesAndNodes) {
         return Arrays.stream(pesAndNodes)
                 .map(shape -> UcxJobs.withUcx(Column.threads(shape[0]))
                         .under(UcxJobs.loopback())
