@@ -21,6 +21,7 @@
     <module>spml-common</module>
     <module>spml-ucx</module>
     <module>spml-ofi</module>
+    <module>spml-tcp</module>
     <module>mtl-psm</module>
     <module>bootstrap-pmi</module>
     <module>runtime</module>

@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-spml-tcp</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-spml-ucx</artifactId>
       <version>${project.version}</version>
     </dependency>

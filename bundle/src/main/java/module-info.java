@@ -8,6 +8,7 @@ module io.jshmem {
     requires io.jshmem.smsc.knem;
     requires io.jshmem.spml.ofi;
     requires io.jshmem.spml.sm;
+    requires io.jshmem.spml.tcp;
     requires io.jshmem.spml.ucx;
     requires io.jshmem.sshmem.mmap;
 }

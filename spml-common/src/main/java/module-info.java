@@ -10,5 +10,6 @@ module io.jshmem.spml.common {
     exports io.jshmem.spml.common to
             io.jshmem.mtl.psm,
             io.jshmem.spml.ofi,
+            io.jshmem.spml.tcp,
             io.jshmem.spml.ucx;
 }

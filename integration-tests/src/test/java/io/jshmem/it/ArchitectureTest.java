@@ -35,7 +35,15 @@ import org.junit.jupiter.params.provider.FieldSource;
 @Tag("slow")
 class ArchitectureTest {
     private static final List<String> COMPONENTS = List.of(
-            "sshmem-mmap", "spml-sm", "spml-ucx", "spml-ofi", "mtl-psm", "smsc-cma", "smsc-knem", "bootstrap-pmi");
+            "sshmem-mmap",
+            "spml-sm",
+            "spml-tcp",
+            "spml-ucx",
+            "spml-ofi",
+            "mtl-psm",
+            "smsc-cma",
+            "smsc-knem",
+            "bootstrap-pmi");
     private static final Set<String> COMPONENTS_MAY_USE = Set.of("framework-api", "os-linux", "spml-common");
     private static final Map<String, Set<String>> OTHERS_MAY_USE = Map.ofEntries(
             entry("framework-api", Set.of()),

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.jshmem.os.Unchecked;
 import io.jshmem.spi.ComponentException;
-import io.jshmem.spml.common.Duty;
+import io.jshmem.spml.common.ProgressTask;
 import io.jshmem.spml.common.ProgressThread;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Whoever holds the lock runs the handlers, for all PEs. Nobody blocks on it, since its holder may be stuck in a send
  * to a dead peer. Unless it says otherwise, a method needs the lock.
  */
-final class Hub implements Endpoint.Receiver, Duty {
+final class Hub implements Endpoint.Receiver, ProgressTask {
     /** How often it polls in a row after a message has come or gone: for about a microsecond. */
     private static final int EAGER_POLLS = 100;
 

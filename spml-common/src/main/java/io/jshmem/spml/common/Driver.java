@@ -22,7 +22,7 @@ public interface Driver {
     boolean poll();
 
     /** Follows a {@link #poll} that found nothing: asks the library to signal its next event on the descriptor. */
-    Duty.Outcome arm();
+    ProgressTask.Outcome arm();
 
     /** What becomes readable after {@link #arm}. Needs no lock. */
     int descriptor();

@@ -284,7 +284,7 @@ public final class Engine {
         waiter.wake();
     }
 
-    private final class Serving implements Duty {
+    private final class Serving implements ProgressTask {
         /** A library may have served a peer's write on an event, and report nothing. */
         private boolean eventCame;
 

@@ -28,7 +28,7 @@ public final class ProgressThread {
     /** Work can come between a time-out and the next turn by chance, but hardly so often in a row. */
     private static final int MISSED_EVENTS_TO_POLL = 3;
 
-    private final Duty duty;
+    private final ProgressTask task;
     private final long longestSleepNanos;
     private final Thread thread;
     private final AtomicLong lastCallerPoll = new AtomicLong(System.nanoTime() - POLLING_NANOS);
@@ -36,8 +36,8 @@ public final class ProgressThread {
     private int missedEvents;
 
     /** {@code longestSleepNanos} is how long an idle PE may keep a peer waiting where the library has no events. */
-    public ProgressThread(String name, Duty duty, long longestSleepNanos) {
-        this.duty = duty;
+    public ProgressThread(String name, ProgressTask task, long longestSleepNanos) {
+        this.task = task;
         this.longestSleepNanos = longestSleepNanos;
         thread = Thread.ofPlatform().daemon().name(name).unstarted(this::run);
     }
@@ -47,7 +47,7 @@ public final class ProgressThread {
         thread.start();
     }
 
-    /** Notes that another thread is doing the duty. */
+    /** Notes that another thread is doing the task. */
     public void callerPolls() {
         lastCallerPoll.setOpaque(System.nanoTime());
     }
@@ -84,7 +84,7 @@ public final class ProgressThread {
         try {
             serve();
         } catch (RuntimeException | Error e) {
-            duty.broke(e);
+            task.broke(e);
         }
     }
 
@@ -93,22 +93,22 @@ public final class ProgressThread {
         boolean timedOut = false;
         while (!stopped) {
             long now = System.nanoTime();
-            if (now - lastCallerPoll.getOpaque() < POLLING_NANOS && !duty.isUrgent()) {
+            if (now - lastCallerPoll.getOpaque() < POLLING_NANOS && !task.isUrgent()) {
                 timedOut = false;
                 LockSupport.parkNanos(NAP_NANOS);
                 continue;
             }
-            Duty.Outcome outcome = duty.turn();
-            if (outcome == Duty.Outcome.BUSY) {
+            ProgressTask.Outcome outcome = task.turn();
+            if (outcome == ProgressTask.Outcome.BUSY) {
                 lastWork = now;
                 missedEvents += timedOut ? 1 : 0;
                 timedOut = false;
-            } else if (outcome == Duty.Outcome.ARMED && missedEvents < MISSED_EVENTS_TO_POLL) {
-                timedOut = !duty.awaitEvent(LONGEST_WAIT_MILLIS);
+            } else if (outcome == ProgressTask.Outcome.ARMED && missedEvents < MISSED_EVENTS_TO_POLL) {
+                timedOut = !task.awaitEvent(LONGEST_WAIT_MILLIS);
                 missedEvents = timedOut ? missedEvents : 0;
             } else {
                 timedOut = false;
-                rest(duty.isUrgent() ? SPIN_NANOS : now - lastWork);
+                rest(task.isUrgent() ? SPIN_NANOS : now - lastWork);
             }
         }
     }

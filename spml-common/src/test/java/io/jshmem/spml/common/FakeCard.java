@@ -100,8 +100,8 @@ final class FakeCard extends DrivenTransport {
         }
 
         @Override
-        public Duty.Outcome arm() {
-            return Duty.Outcome.IDLE;
+        public ProgressTask.Outcome arm() {
+            return ProgressTask.Outcome.IDLE;
         }
 
         @Override

@@ -16,7 +16,7 @@ class ProgressThreadTest {
         Semaphore requests = new Semaphore(0);
         Semaphore answers = new Semaphore(0);
         AtomicInteger waits = new AtomicInteger();
-        Duty deaf = new Duty() {
+        ProgressTask deaf = new ProgressTask() {
             @Override
             public Outcome turn() {
                 if (!requests.tryAcquire()) {

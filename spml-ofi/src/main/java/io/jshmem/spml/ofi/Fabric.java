@@ -7,8 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.jshmem.os.NativeFunction;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.SetupException;
-import io.jshmem.spml.common.Duty;
 import io.jshmem.spml.common.NativeStruct;
+import io.jshmem.spml.common.ProgressTask;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.StructLayout;
@@ -163,12 +163,14 @@ final class Fabric {
         return descriptor;
     }
 
-    Duty.Outcome arm() {
+    ProgressTask.Outcome arm() {
         if (descriptor < 0) {
-            return Duty.Outcome.IDLE;
+            return ProgressTask.Outcome.IDLE;
         }
         int result = (int) tryWait.call(fabric.address(), queues.address(), 1);
-        return result == 0 ? Duty.Outcome.ARMED : result == -FiAbi.FI_EAGAIN ? Duty.Outcome.BUSY : Duty.Outcome.IDLE;
+        return result == 0
+                ? ProgressTask.Outcome.ARMED
+                : result == -FiAbi.FI_EAGAIN ? ProgressTask.Outcome.BUSY : ProgressTask.Outcome.IDLE;
     }
 
     void signal() {

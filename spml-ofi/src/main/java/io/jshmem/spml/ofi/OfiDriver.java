@@ -7,11 +7,11 @@ import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spml.common.Driver;
-import io.jshmem.spml.common.Duty;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeLibrary;
 import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Pinned;
+import io.jshmem.spml.common.ProgressTask;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -154,8 +154,8 @@ final class OfiDriver implements Driver {
 
     /** No event says that there is room again. */
     @Override
-    public Duty.Outcome arm() {
-        return holding.isEmpty() ? fabric.arm() : Duty.Outcome.IDLE;
+    public ProgressTask.Outcome arm() {
+        return holding.isEmpty() ? fabric.arm() : ProgressTask.Outcome.IDLE;
     }
 
     @Override

@@ -8,12 +8,12 @@ import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spml.common.Driver;
-import io.jshmem.spml.common.Duty;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeLibrary;
 import io.jshmem.spml.common.NativeStruct;
 import io.jshmem.spml.common.PeerWire;
 import io.jshmem.spml.common.Pinned;
+import io.jshmem.spml.common.ProgressTask;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -147,11 +147,13 @@ final class UcxWorker implements Driver {
     }
 
     @Override
-    public Duty.Outcome arm() {
+    public ProgressTask.Outcome arm() {
         if (!devices.allHaveEvents()) {
-            return Duty.Outcome.IDLE;
+            return ProgressTask.Outcome.IDLE;
         }
-        return (byte) ucp.workerArm.call(handle) == UcpAbi.UCS_OK ? Duty.Outcome.ARMED : Duty.Outcome.BUSY;
+        return (byte) ucp.workerArm.call(handle) == UcpAbi.UCS_OK
+                ? ProgressTask.Outcome.ARMED
+                : ProgressTask.Outcome.BUSY;
     }
 
     @Override

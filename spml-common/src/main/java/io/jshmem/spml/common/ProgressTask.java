@@ -1,7 +1,7 @@
 package io.jshmem.spml.common;
 
 /** What a {@link ProgressThread} does. */
-public interface Duty {
+public interface ProgressTask {
     /** How a turn went. */
     enum Outcome {
         /** It did something, or there is something to do. */

@@ -1,0 +1,135 @@
+package io.jshmem.spml.common;
+
+import io.jshmem.spi.AccessRefusedException;
+import io.jshmem.spi.Region;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.CpuAtomics;
+import io.jshmem.spi.spml.NumberType;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An entry in a {@link RequestServer}'s table. Requests touch its memory only under its monitor. */
+public final class ServedRegion implements AutoCloseable {
+    private final long key;
+    private final Region region;
+    private final Map<Long, ServedRegion> table;
+
+    /** The only part, if there is just one. */
+    private final @Nullable MemorySegment whole;
+
+    private boolean closed;
+
+    ServedRegion(long key, Region region, Map<Long, ServedRegion> table) {
+        this.key = key;
+        this.region = region;
+        this.table = table;
+        whole = region.parts().size() == 1 ? region.parts().getFirst() : null;
+    }
+
+    /** Refuses an access that leaves a region of {@code byteSize}, or writes to one that is not writable. */
+    public static void check(long byteSize, boolean writable, long offset, long length, boolean write) {
+        if (offset < 0 || length < 0 || length > byteSize - offset) {
+            throw new AccessRefusedException(
+                    length + " bytes at offset " + offset + " lie outside its region of " + byteSize + " bytes");
+        }
+        if (write && !writable) {
+            throw new AccessRefusedException("its region is read-only");
+        }
+    }
+
+    /** As {@link RequestServer#serve}. */
+    public synchronized void serve(
+            long code, long offset, MemorySegment data, long dataAt, MemorySegment reply, long replyAt) {
+        if (closed) {
+            throw new AccessRefusedException("its region " + key + " has been freed");
+        }
+        int length = Request.length(code);
+        check(region.byteSize(), region.writable(), offset, length, Request.writes(code));
+        try {
+            switch (Request.kind(code)) {
+                case PUT -> write(offset, data, dataAt, length);
+                case GET -> read(offset, reply, replyAt, length);
+                case POST -> update(code, offset, data, dataAt, null, 0);
+                case FETCH -> update(code, offset, data, dataAt, reply, replyAt);
+                case FLUSH -> {}
+            }
+        } catch (IllegalStateException | InternalError e) {
+            // The program has closed a window's arena, or cut its mapped file short.
+            throw new AccessRefusedException("the memory of its region is gone (" + e.getMessage() + ")");
+        }
+    }
+
+    private void write(long offset, MemorySegment data, long dataAt, int length) {
+        // This put may be the flag for the one before, and a weakly ordered CPU could show it first.
+        VarHandle.releaseFence();
+        if (whole != null) {
+            MemorySegment.copy(data, dataAt, whole, offset, length);
+        } else {
+            region.write(offset, data.asSlice(dataAt, length));
+        }
+    }
+
+    private void read(long offset, MemorySegment reply, long replyAt, int length) {
+        if (whole != null) {
+            MemorySegment.copy(whole, offset, reply, replyAt, length);
+        } else {
+            region.read(offset, reply.asSlice(replyAt, length));
+        }
+        // Likewise, this get may have read the flag for the next.
+        VarHandle.acquireFence();
+    }
+
+    private void update(long code, long offset, MemorySegment data, long dataAt, @Nullable MemorySegment old, long at) {
+        int length = Request.length(code);
+        if (whole != null) {
+            requireAligned(code, whole.address() + offset, length, offset);
+            update(code, whole, offset, length, data, dataAt, old, at);
+        } else {
+            region.forEachPiece(
+                    offset, length, (piece, _) -> requireAligned(code, piece.address(), piece.byteSize(), offset));
+            region.forEachPiece(
+                    offset,
+                    length,
+                    (piece, done) -> update(code, piece, 0, piece.byteSize(), data, dataAt + done, old, at + done));
+        }
+    }
+
+    private static void requireAligned(long code, long address, long length, long offset) {
+        int width = Request.type(code).width();
+        if (((address | length) & (width - 1)) != 0) {
+            throw new AccessRefusedException("the word of " + width + " bytes at offset " + offset + " is not aligned");
+        }
+    }
+
+    private static void update(
+            long code,
+            MemorySegment memory,
+            long offset,
+            long length,
+            MemorySegment data,
+            long dataAt,
+            @Nullable MemorySegment old,
+            long oldAt) {
+        NumberType type = Request.type(code);
+        boolean compares = Request.is(code, AtomicOp.COMPARE_SWAP);
+        for (long i = 0; i < length; i += type.width()) {
+            long operand = type.load(data, dataAt + i);
+            long comparand = compares ? type.load(data, dataAt + Request.length(code) + i) : 0;
+            long before = Request.isAccumulate(code)
+                    ? CpuAtomics.accumulate(memory, offset + i, type, Request.accumulateOp(code), operand)
+                    : CpuAtomics.apply(memory, offset + i, Request.atomicOp(code), type.width(), operand, comparand);
+            if (old != null) {
+                type.store(old, oldAt + i, before);
+            }
+        }
+    }
+
+    /** Waits for a request under way, and refuses all later ones. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        table.remove(key, this);
+    }
+}
