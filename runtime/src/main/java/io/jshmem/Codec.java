@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns values of one type into bytes and back, for mailboxes and for collectives on values. Any thread may use a
@@ -18,7 +19,14 @@ public final class Codec<T> {
     private static final ClassValue<Codec<?>> OF_TYPE = new ClassValue<>() {
         @Override
         protected Codec<?> computeValue(Class<?> type) {
-            return new Codec<>(Format.of(type));
+            return new Codec<>(Format.of(type), type);
+        }
+    };
+
+    private static final ClassValue<Codec<?>> OF_KEYS = new ClassValue<>() {
+        @Override
+        protected Codec<?> computeValue(Class<?> type) {
+            return new Codec<>(Format.ofKeys(type), type);
         }
     };
 
@@ -38,18 +46,25 @@ public final class Codec<T> {
 
     private final Format<T> format;
 
-    private Codec(Format<T> format) {
+    /** Null in a codec of the user's. */
+    private final @Nullable Class<?> type;
+
+    private Codec(Format<T> format, @Nullable Class<?> type) {
         this.format = format;
+        this.type = type;
     }
 
     /**
-     * The codec of a primitive or its box, {@code String}, an enum, a record or a sealed interface of these, or an
-     * array of these. It is made once for each type.
+     * The codec of a primitive or its box, {@code String}, an enum, {@code UUID}, {@code BigInteger}, {@code BigDecimal},
+     * {@code Instant}, {@code Duration}, {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code
+     * OffsetDateTime} or {@code ZoneOffset}; of a record or a sealed interface of these; or of an array of these. It is
+     * made once for each type.
      *
-     * <p>A record's components may also be a {@code List}, {@code Set} or {@code Map} of such types, nested; they come
-     * back unmodifiable, in the order iterated. Components and elements may be null. Records may be private and
-     * recursive, but not generic, and are rebuilt through their constructor. On the module path their package must be
-     * open. Every string comes back equal, and every float with its bits.
+     * <p>Inside a record there may also be a {@code List}, {@code Set}, {@code Map}, {@code Optional} or generic record
+     * of such types, nested, with its type arguments. Collections come back unmodifiable, in the order iterated.
+     * Components and elements may be null. Records may be private and recursive, and are rebuilt through their
+     * constructor. On the module path their package must be open. Every string comes back equal, and every float with
+     * its bits.
      *
      * <p>No class name travels. Members compare a fingerprint of the components' names and types, the enum constants
      * and the permitted subtypes.
@@ -66,7 +81,7 @@ public final class Codec<T> {
         Objects.requireNonNull(name, "name");
         Objects.requireNonNull(encoder, "encoder");
         Objects.requireNonNull(decoder, "decoder");
-        return new Codec<>(Format.<T>of(name, encoder::encode, decoder::decode));
+        return new Codec<>(Format.<T>of(name, encoder::encode, decoder::decode), null);
     }
 
     /**
@@ -83,7 +98,7 @@ public final class Codec<T> {
         Objects.requireNonNull(size, "size");
         Objects.requireNonNull(writer, "writer");
         Objects.requireNonNull(reader, "reader");
-        return new Codec<>(Format.ofBuffers(name, size, writer, reader));
+        return new Codec<>(Format.ofBuffers(name, size, writer, reader), null);
     }
 
     /**
@@ -118,6 +133,21 @@ public final class Codec<T> {
     public T decode(byte[] buffer, int from, int length) {
         Objects.checkFromIndexSize(from, length, buffer.length);
         return format.read(buffer, from, length);
+    }
+
+    /** As {@link #decode(byte[], int, int)}, but the value's lists, sets and maps can be changed, as by a merge. */
+    public T decodeModifiable(byte[] buffer, int from, int length) {
+        Objects.checkFromIndexSize(from, length, buffer.length);
+        return format.readModifiable(buffer, from, length);
+    }
+
+    /**
+     * This codec for values that are compared by their bytes: it gives all NaNs the same ones. A codec of your own is
+     * returned as it is.
+     */
+    @SuppressWarnings("unchecked")
+    public Codec<T> forKeys() {
+        return type == null ? this : (Codec<T>) OF_KEYS.get(type);
     }
 
     /**

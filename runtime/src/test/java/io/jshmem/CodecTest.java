@@ -9,10 +9,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jshmem.runtime.codec.Format;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -114,6 +124,81 @@ class CodecTest {
     }
 
     @Test
+    void aModifiableValueCanBeChangedAtEveryLevel() {
+        record Index(Map<String, List<Set<Long>>> pages) {}
+        Codec<Index> codec = Codec.of(Index.class);
+        byte[] bytes = codec.encode(new Index(Map.of("a", List.of(Set.of(1L)))));
+        Index index = codec.decodeModifiable(bytes, 0, bytes.length);
+        index.pages().get("a").getFirst().add(2L);
+        index.pages().get("a").add(Set.of());
+        index.pages().put("b", List.of());
+        assertThat(index).isEqualTo(new Index(Map.of("a", List.of(Set.of(1L, 2L), Set.of()), "b", List.of())));
+    }
+
+    static Stream<Object> idsNumbersAndTimes() {
+        return Stream.of(
+                new UUID(-1, 2),
+                BigInteger.ZERO,
+                BigInteger.TEN.pow(400).negate(),
+                new BigDecimal("-0.10"),
+                new BigDecimal("1e2000000000"),
+                Instant.MIN,
+                Instant.MAX,
+                Duration.ofNanos(-1),
+                Duration.ofSeconds(Long.MAX_VALUE, 999_999_999),
+                LocalDate.MIN,
+                LocalTime.MAX,
+                LocalDateTime.MAX,
+                OffsetDateTime.MIN,
+                OffsetDateTime.parse("2024-02-29T23:59:59.5+05:45"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("idsNumbersAndTimes")
+    @SuppressWarnings("unchecked")
+    void idsNumbersAndTimesComeBackEqualWithEqualBytes(Object value) {
+        Class<Object> type = (Class<Object>) value.getClass();
+        assertThat(copy(type, value)).isEqualTo(value);
+        assertSurvives(type, value);
+    }
+
+    private record Pair<A, B>(A first, B[] others, Pair<B, A> swapped) {}
+
+    @Test
+    void optionalsAndGenericRecordsStandInsideARecord() {
+        record Row(List<Optional<Pair<String, LocalDate>>> cells, Optional<UUID> id) {}
+        Pair<LocalDate, String> inner = new Pair<>(LocalDate.EPOCH, new String[] {"x"}, null);
+        Row row = new Row(
+                List.of(Optional.empty(), Optional.of(new Pair<>("a", null, inner))), Optional.of(new UUID(1, 2)));
+        assertThat(copy(Row.class, row)).usingRecursiveComparison().isEqualTo(row);
+        assertThat(Codec.of(Row.class).hasSetOrMap()).isFalse();
+
+        record OfLongs(Pair<Long, Long> pair) {}
+        record OfTexts(Pair<Long, String> pair) {}
+        assertThat(fingerprint(OfLongs.class)).isNotEqualTo(fingerprint(OfTexts.class));
+    }
+
+    @Test
+    void inKeysAllNaNsHaveTheSameBytes() {
+        record Key(double d, float f, List<Double> boxes, double[] doubles, Optional<float[]> floats) {
+            Key(double d, float f) {
+                this(d, f, List.of(d), new double[] {1, d}, Optional.of(new float[] {f, 2}));
+            }
+        }
+        Key odd = new Key(Double.longBitsToDouble(0xfff8L << 48), Float.intBitsToFloat(0x7fc0_1234));
+        byte[] usual = Codec.of(Key.class).encode(new Key(Double.NaN, Float.NaN));
+        assertThat(Codec.of(Key.class).forKeys().encode(odd)).isEqualTo(usual);
+        assertThat(Codec.of(Key.class).encode(odd)).isNotEqualTo(usual);
+    }
+
+    @Test
+    void aDeepValueNeedsLittleOfItsCallersStack() throws Exception {
+        FutureTask<Void> task = new FutureTask<>(this::recordsNestAThousandDeepAndNoDeeper, null);
+        Thread.ofPlatform().stackSize(256 << 10).start(task);
+        task.get();
+    }
+
+    @Test
     void recordsNestAThousandDeepAndNoDeeper() {
         Chain chain = null;
         Tree tree = null;
@@ -140,8 +225,9 @@ class CodecTest {
 
     /** Compares bytes, since a record's own {@code equals} needs more stack than the codec. */
     private static <T> void assertSurvives(Class<T> type, T value) {
-        assertThat(Codec.of(type).encode(copy(type, value)))
-                .isEqualTo(Codec.of(type).encode(value));
+        byte[] bytes = new byte[Codec.of(type).encode(value).length];
+        assertThat(Codec.of(type).encode(value, bytes, 0)).isEqualTo(bytes.length);
+        assertThat(Codec.of(type).encode(copy(type, value))).isEqualTo(bytes);
     }
 
     @Test
@@ -186,13 +272,18 @@ class CodecTest {
                 .withMessageContainingAll("Positive", "not positive: 0");
     }
 
-    private record Dated(Instant when) {}
+    private record Dated(ZonedDateTime when) {}
 
     private record Deep(Map<String, List<Dated>> byName) {}
 
     private record Generic<T>(int n) {}
 
-    private record Maybe(Optional<String> name) {}
+    @SuppressWarnings("rawtypes")
+    private record Maybe(Optional name) {}
+
+    private record Growing<T>(Growing<List<T>> next) {}
+
+    private record Endless(Growing<String> first) {}
 
     private record Concrete(ArrayList<String> names) {}
 
@@ -204,9 +295,10 @@ class CodecTest {
 
     static Stream<Object[]> unsupported() {
         return Stream.of(
-                new Object[] {Deep.class, "Dated.when is a java.time.Instant"},
+                new Object[] {Deep.class, "Dated.when is a java.time.ZonedDateTime"},
                 new Object[] {Generic.class, "Generic"},
                 new Object[] {Maybe.class, "Maybe.name"},
+                new Object[] {Endless.class, "Growing.next names more than 64 types"},
                 new Object[] {Concrete.class, "Concrete.names"},
                 new Object[] {Unknown.class, "an element of the component Unknown.things"},
                 new Object[] {Open.class, "a permitted subtype of Open"},

@@ -3,6 +3,10 @@ package io.jshmem.runtime.codec;
 /** A position in bytes that are being decoded, and may be corrupt. */
 final class Cursor {
     final byte[] buffer;
+
+    /** Whether the lists, sets and maps that are decoded can be changed. */
+    final boolean modifiable;
+
     private final int end;
     private int at;
 
@@ -12,8 +16,9 @@ final class Cursor {
      */
     private int elementsLeft;
 
-    Cursor(byte[] buffer, int at, int length) {
+    Cursor(byte[] buffer, int at, int length, boolean modifiable) {
         this.buffer = buffer;
+        this.modifiable = modifiable;
         this.at = at;
         this.end = at + length;
         this.elementsLeft = length;

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.codec;
 
-/** A box, or a record of primitives: their bytes in order, and nothing else. */
+/** A box, or a record or a value class of primitives: their bytes in order, and nothing else. */
 interface FixedLayout extends Layout {
     int bytes();
 

@@ -23,7 +23,12 @@ public interface Format<T> {
 
     /** Plans the format of a type, which is slow: keep the result. */
     static <T> Format<T> of(Class<T> type) {
-        return LayoutPlanner.formatOf(type);
+        return LayoutPlanner.formatOf(type, false);
+    }
+
+    /** As {@link #of(Class)}, but all NaNs have the same bytes. */
+    static <T> Format<T> ofKeys(Class<T> type) {
+        return LayoutPlanner.formatOf(type, true);
     }
 
     static <T> Format<T> of(String name, Conversion<T, byte[]> encoder, Conversion<byte[], T> decoder) {
@@ -57,6 +62,11 @@ public interface Format<T> {
 
     /** Reads a value that takes exactly these bytes, or throws an {@link IllegalArgumentException}. */
     T read(byte[] buffer, int at, int length);
+
+    /** As {@link #read}, but the value's lists, sets and maps can be changed. */
+    default T readModifiable(byte[] buffer, int at, int length) {
+        return read(buffer, at, length);
+    }
 
     /** The value's bytes, in an array of exactly their size. */
     byte[] encode(T value);

@@ -6,15 +6,13 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -22,21 +20,25 @@ import java.util.TreeSet;
 final class LayoutPlanner {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
+    private static final int MAX_TYPE_SIZE = 64;
+
     private record Planned(int number, Layout layout) {}
 
     private final Class<?> root;
-    private final Map<Class<?>, Planned> records = new HashMap<>();
-    private final Map<Class<?>, Layout> boxes = new HashMap<>();
+    private final boolean oneNaN;
+    private final Map<ResolvedType, Planned> records = new HashMap<>();
+    private final Map<Class<?>, Layout> leaves = new HashMap<>();
     private final StringBuilder description = new StringBuilder();
     private boolean hasSetOrMap;
 
-    private LayoutPlanner(Class<?> root) {
+    private LayoutPlanner(Class<?> root, boolean oneNaN) {
         this.root = root;
+        this.oneNaN = oneNaN;
     }
 
-    static <T> Format<T> formatOf(Class<T> type) {
+    static <T> Format<T> formatOf(Class<T> type, boolean oneNaN) {
         LayoutPlanner planner =
-                new LayoutPlanner(MethodType.methodType(type).wrap().returnType());
+                new LayoutPlanner(MethodType.methodType(type).wrap().returnType(), oneNaN);
         String name = planner.root.getSimpleName();
         Layout layout;
         try {
@@ -53,57 +55,66 @@ final class LayoutPlanner {
         return new MeasuredFormat<>(name, fingerprint, oneByte ? 1 : -1, planner.hasSetOrMap, layout);
     }
 
-    /** The place says, for a refusal, where in the root the type stands. */
-    private Layout plan(Type type, String place) throws ReflectiveOperationException {
-        return switch (type) {
-            case Class<?> plain -> planClass(plain, place);
-            case ParameterizedType generic -> planCollection(generic, place);
-            case WildcardType wildcard -> plan(wildcard.getUpperBounds()[0], place);
-            default -> throw unsupported(type, place);
-        };
+    private Layout plan(Class<?> type, String place) throws ReflectiveOperationException {
+        return plan(new ResolvedType(type, List.of()), place);
     }
 
-    private Layout planClass(Class<?> type, String place) throws ReflectiveOperationException {
-        Class<?> unboxed = MethodType.methodType(type).unwrap().returnType();
+    /** The place says, for a refusal, where in the root the type stands. */
+    private Layout plan(ResolvedType resolved, String place) throws ReflectiveOperationException {
+        Class<?> type = resolved.raw();
         if (type == String.class) {
             description.append("String");
             return new StringLayout();
-        } else if (unboxed.isPrimitive() && unboxed != void.class) {
-            return planBox(type, unboxed);
+        } else if (ValueClasses.includes(type)) {
+            description.append(type.getSimpleName());
+            return planValueClass(type);
         } else if (type.isArray()) {
-            return planArray(type, place);
+            return planArray(resolved, place);
         } else if (type.isEnum()) {
             return planEnum(type);
-        } else if (type.getTypeParameters().length > 0) {
+        } else if (type.getTypeParameters().length != resolved.arguments().size()) {
             throw unsupported(type, place);
+        } else if (resolved.size() > MAX_TYPE_SIZE) {
+            throw refusal(place + " names more than " + MAX_TYPE_SIZE
+                    + " types, as happens to a generic record that wraps its own type argument again at each level.");
         } else if (type.isRecord()) {
-            return planRecord(type);
+            return planRecord(resolved);
+        } else if (!resolved.arguments().isEmpty()) {
+            return planContainer(type, resolved.arguments(), place);
         } else if (type.isInterface() && type.isSealed()) {
             return planSealed(type);
         }
         throw unsupported(type, place);
     }
 
-    private Layout planBox(Class<?> box, Class<?> primitive) throws ReflectiveOperationException {
-        description.append(box.getSimpleName());
-        Layout layout = boxes.get(box);
+    private Layout planValueClass(Class<?> type) throws ReflectiveOperationException {
+        Layout layout = leaves.get(type);
         if (layout == null) {
-            MethodHandle wrap = LOOKUP.findStatic(box, "valueOf", MethodType.methodType(box, primitive));
-            MethodHandle unwrap = LOOKUP.findVirtual(box, primitive + "Value", MethodType.methodType(primitive));
-            layout = new RecordCompiler(wrap, List.of(unwrap)).compile();
-            boxes.put(box, layout);
+            List<MethodHandle> getters = ValueClasses.getters(type);
+            RecordCompiler compiler = compiler(ValueClasses.factory(type, getters), getters);
+            for (MethodHandle getter : getters) {
+                Class<?> part = getter.type().returnType();
+                if (!part.isPrimitive()) {
+                    compiler.addComponent(
+                            part.isArray() ? PrimitiveArrayLayout.of(part.componentType()) : planValueClass(part));
+                }
+            }
+            layout = compiler.compile();
+            leaves.put(type, layout);
         }
         return layout;
     }
 
-    private Layout planArray(Class<?> type, String place) throws ReflectiveOperationException {
-        Class<?> element = type.componentType();
+    private Layout planArray(ResolvedType type, String place) throws ReflectiveOperationException {
+        Class<?> element = type.raw().componentType();
         description.append('[');
         if (element.isPrimitive()) {
             description.append(element);
-            return PrimitiveArrayLayout.of(element);
+            Layout layout = PrimitiveArrayLayout.of(element);
+            return oneNaN && OneNaN.concerns(element) ? new OneNaN(layout) : layout;
         }
-        return new SequenceLayout(type, plan(element, "an element of " + place));
+        return new SequenceLayout(
+                type.raw(), plan(new ResolvedType(element, type.arguments()), "an element of " + place));
     }
 
     private Layout planEnum(Class<?> type) {
@@ -116,17 +127,18 @@ final class LayoutPlanner {
         return new EnumLayout(type, constants);
     }
 
-    private Layout planCollection(ParameterizedType type, String place) throws ReflectiveOperationException {
-        Class<?> raw = (Class<?>) type.getRawType();
-        Type[] arguments = type.getActualTypeArguments();
-        description.append(raw.getSimpleName()).append('<');
-        hasSetOrMap |= raw != List.class;
-        if (raw == List.class || raw == Set.class) {
-            return new SequenceLayout(raw, plan(arguments[0], "an element of " + place));
-        } else if (raw == Map.class) {
-            Layout keys = plan(arguments[0], "a key of " + place);
+    private Layout planContainer(Class<?> type, List<ResolvedType> arguments, String place)
+            throws ReflectiveOperationException {
+        description.append(type.getSimpleName()).append('<');
+        hasSetOrMap |= type == Set.class || type == Map.class;
+        if (type == List.class || type == Set.class) {
+            return new SequenceLayout(type, plan(arguments.getFirst(), "an element of " + place));
+        } else if (type == Optional.class) {
+            return new OptionalLayout(plan(arguments.getFirst(), "the content of " + place));
+        } else if (type == Map.class) {
+            Layout keys = plan(arguments.getFirst(), "a key of " + place);
             description.append(',');
-            return new MapLayout(keys, plan(arguments[1], "a value of " + place));
+            return new MapLayout(keys, plan(arguments.getLast(), "a value of " + place));
         }
         throw unsupported(type, place);
     }
@@ -157,15 +169,16 @@ final class LayoutPlanner {
         }
     }
 
-    private Layout planRecord(Class<?> type) throws ReflectiveOperationException {
-        Planned known = records.get(type);
+    private Layout planRecord(ResolvedType resolved) throws ReflectiveOperationException {
+        Class<?> type = resolved.raw();
+        Planned known = records.get(resolved);
         if (known != null) {
             description.append('#').append(known.number());
             return known.layout();
         }
         RecordCompiler compiler = compilerOf(type);
         Layout layout = compiler.compile();
-        records.put(type, new Planned(records.size(), layout));
+        records.put(resolved, new Planned(records.size(), layout));
         description.append('(');
         for (RecordComponent component : type.getRecordComponents()) {
             description.append(component.getName()).append(':');
@@ -173,7 +186,7 @@ final class LayoutPlanner {
                 description.append(component.getType());
             } else {
                 String place = "the component " + type.getSimpleName() + "." + component.getName();
-                compiler.addComponent(plan(component.getGenericType(), place));
+                compiler.addComponent(plan(resolved.resolve(component.getGenericType()), place));
             }
             description.append(',');
         }
@@ -195,17 +208,27 @@ final class LayoutPlanner {
             }
             Constructor<?> constructor = type.getDeclaredConstructor(parameters);
             constructor.setAccessible(true);
-            return new RecordCompiler(LOOKUP.unreflectConstructor(constructor), getters);
+            return compiler(LOOKUP.unreflectConstructor(constructor), getters);
         } catch (InaccessibleObjectException e) {
             throw refusal("the package of the record " + type.getName() + " is not open to jshmem. Add \"opens "
                     + type.getPackageName() + ";\" to " + type.getModule() + ".");
         }
     }
 
-    private IllegalArgumentException unsupported(Type type, String place) {
+    private RecordCompiler compiler(MethodHandle constructor, List<MethodHandle> getters)
+            throws ReflectiveOperationException {
+        List<MethodHandle> encoded = new ArrayList<>();
+        for (MethodHandle getter : getters) {
+            encoded.add(oneNaN ? OneNaN.filter(getter) : getter);
+        }
+        return new RecordCompiler(constructor, encoded);
+    }
+
+    private IllegalArgumentException unsupported(Class<?> type, String place) {
         return refusal(place + " is a " + type.getTypeName()
-                + ". A codec takes primitives, their boxes, String, enums, records and sealed interfaces that are not"
-                + " generic, and arrays of these; inside a record also List, Set and Map with their type arguments.");
+                + ". A codec takes primitives, their boxes, String, enums, UUID, BigInteger, BigDecimal, Instant, Duration,"
+                + " LocalDate, LocalTime, LocalDateTime, OffsetDateTime, records, sealed interfaces, and arrays of these;"
+                + " inside a record also List, Set, Map, Optional and generic records, with their type arguments.");
     }
 
     private IllegalArgumentException refusal(String reason) {

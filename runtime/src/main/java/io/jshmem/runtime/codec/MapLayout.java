@@ -55,6 +55,6 @@ record MapLayout(Layout keys, Layout values) implements Layout {
         if (map.size() != size) {
             throw Refusals.corrupt("a map has equal keys");
         }
-        return Collections.unmodifiableMap(map);
+        return in.modifiable ? map : Collections.unmodifiableMap(map);
     }
 }

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Makes a hidden class for the layout of a record or a box: its components in order. For {@code record Tag(int id,
+ * Makes a hidden class for the layout of a record, a box or one of the {@link ValueClasses}: its components in order. For {@code record Tag(int id,
  * String text)} the method {@code put} is
  *
  * <pre>{@code

@@ -30,13 +30,6 @@ final class Refusals {
                 Locale.ROOT, "it takes at least %,d bytes, and the limit is 1 GiB. Split it into parts.", bytes));
     }
 
-    static IllegalArgumentException tooDeep() {
-        return new IllegalArgumentException(String.format(
-                Locale.ROOT,
-                "it contains itself, or its records nest more than %,d deep. Keep a long chain in a List.",
-                Format.MAX_DEPTH));
-    }
-
     static IllegalArgumentException changed() {
         return new IllegalArgumentException("it changed while it was encoded. Keep other threads away from it.");
     }
@@ -50,7 +43,8 @@ final class Refusals {
     }
 
     private static String reason(RuntimeException cause) {
-        return cause.getClass() == IllegalArgumentException.class && cause.getMessage() != null
+        return (cause.getClass() == IllegalArgumentException.class || cause instanceof DeepStack.TooDeep)
+                        && cause.getMessage() != null
                 ? cause.getMessage()
                 : cause.toString();
     }

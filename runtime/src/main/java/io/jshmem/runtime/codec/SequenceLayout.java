@@ -1,6 +1,7 @@
 package io.jshmem.runtime.codec;
 
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -51,21 +52,21 @@ record SequenceLayout(Class<?> type, Layout element) implements Layout {
                 elements[i] = element.take(in, depth);
             }
         }
-        return type.isArray() ? elements : collectionOf(Arrays.asList(elements));
+        return type.isArray() ? elements : collectionOf(Arrays.asList(elements), in.modifiable);
     }
 
     private Collection<?> elementsOf(Object value) {
         return type.cast(value) instanceof Object[] array ? Arrays.asList(array) : (Collection<?>) value;
     }
 
-    private Collection<?> collectionOf(List<?> elements) {
+    private Collection<?> collectionOf(List<?> elements, boolean modifiable) {
         if (type == List.class) {
-            return Collections.unmodifiableList(elements);
+            return modifiable ? new ArrayList<>(elements) : Collections.unmodifiableList(elements);
         }
         Set<?> set = new LinkedHashSet<>(elements);
         if (set.size() != elements.size()) {
             throw Refusals.corrupt("a set has equal elements");
         }
-        return Collections.unmodifiableSet(set);
+        return modifiable ? set : Collections.unmodifiableSet(set);
     }
 }

@@ -56,7 +56,7 @@ final class Wire {
     /** The depth inside one more record. */
     static int deeper(int depth) {
         if (depth >= Format.MAX_DEPTH) {
-            throw Refusals.tooDeep();
+            throw new DeepStack.TooDeep();
         }
         return depth + 1;
     }
