@@ -7,12 +7,17 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>jshmem-data</artifactId>
-  <description>Text files, maps, halos, exact sums and checkpoints, spread over a team</description>
+  <description>Text and CSV files, maps, grids, halos, exact sums and checkpoints, spread over a team</description>
 
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-shaded</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -17,14 +17,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * Ranks the vertices of a graph. Each line of EDGES has the numbers of a source and a target, or starts with # or %.
+ * Ranks the vertices of a graph. Each line of EDGES has just the numbers of a source and a target, or starts with # or %.
  * RESULT gets a line for each vertex, with its rank. An edge stays on the PE that read it, whose halo holds its ends.
  *
  * <pre>./jshmem run -n 4 examples/PageRank.java EDGES RESULT</pre>
  */
 public record PageRank(Path edges, Path result) implements Program {
     private static final double DAMPING = 0.85;
-    private static final Pattern EDGE = Pattern.compile("\\s*(-?\\d{1,18})[\\s,;]+(-?\\d{1,18})([\\s,;].*)?");
+    private static final Pattern EDGE = Pattern.compile("\\s*(-?\\d{1,18})[\\s,;]+(-?\\d{1,18})[\\s,;]*");
 
     public static void main(String[] args) {
         if (args.length != 2) {
@@ -38,7 +38,7 @@ public record PageRank(Path edges, Path result) implements Program {
         Team world = shmem.world();
         long[] ends; // source, target, source, target, ...
         try (Stream<String> lines = TextFiles.of(edges).lines(world)) {
-            ends = lines.flatMapToLong(PageRank::endsOf).toArray();
+            ends = lines.flatMapToLong(this::endsOf).toArray();
         }
 
         // Vertices may have any numbers. Each gets an index in the run of the PE that owns it in a map.
@@ -98,13 +98,16 @@ public record PageRank(Path edges, Path result) implements Program {
         return rank;
     }
 
-    private static LongStream endsOf(String line) {
+    private LongStream endsOf(String line) {
         Matcher edge = EDGE.matcher(line);
         if (edge.matches()) {
             return LongStream.of(Long.parseLong(edge.group(1)), Long.parseLong(edge.group(2)));
-        } else if (line.matches("\\s*([#%].*)?")) {
+        } else if (line.matches("(?i)\\s*%+MatrixMarket.*")) {
+            throw new IllegalArgumentException(edges + " is a Matrix Market file. Give a list of directed edges.");
+        } else if (line.matches("\\s*([#%].*)?|[\\s,;]*")) {
             return LongStream.empty();
         }
-        throw new IllegalArgumentException("\"" + line + "\" is not two vertex numbers. Start a header with #.");
+        throw new IllegalArgumentException(
+                edges + ": \"" + line + "\" is not two vertex numbers. Start a header with #, and cut weights off.");
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Counts the words of text files, and prints the ten most frequent. A word is what stands between white space.
+ * It checks that the map has lost none of the words that were put.
  *
  * <pre>./jshmem run -n 4 examples/WordCount.java FILE_OR_FOLDER...</pre>
  */

@@ -33,13 +33,6 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- For the code in docs/data.md. -->
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -7,7 +7,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>jshmem-shaded</artifactId>
-  <description>Guice, Guava, ASM and Typesafe Config under io.jshmem.shaded, where a program's own copies never meet them</description>
+  <description>Guice, Guava, ASM, Typesafe Config and FastCSV under io.jshmem.shaded, where a program's own copies never meet them</description>
 
   <properties>
     <relocated.jar>${project.build.directory}/relocated.zip</relocated.jar>
@@ -39,6 +39,12 @@
     <dependency>
       <groupId>com.typesafe</groupId>
       <artifactId>config</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
       <optional>true</optional>
     </dependency>
   </dependencies>
@@ -110,6 +116,7 @@
                   <include>com.typesafe:config</include>
                   <include>org.ow2.asm:asm</include>
                   <include>aopalliance:aopalliance</include>
+                  <include>de.siegmar:fastcsv</include>
                 </includes>
                 <excludes>
                   <exclude>io.jshmem:*</exclude>
@@ -120,6 +127,8 @@
                   <artifact>*:*</artifact>
                   <includes>
                     <include>com/**/*.class</include>
+                    <include>de/siegmar/fastcsv/reader/*.class</include>
+                    <include>de/siegmar/fastcsv/util/*.class</include>
                     <include>org/**/*.class</include>
                     <include>META-INF/LICENSE</include>
                   </includes>
@@ -161,6 +170,10 @@
                 <relocation>
                   <pattern>org.aopalliance</pattern>
                   <shadedPattern>io.jshmem.shaded.aopalliance</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.fastcsv</pattern>
+                  <shadedPattern>io.jshmem.shaded.fastcsv</shadedPattern>
                 </relocation>
                 <!-- Guice's system properties, so that neither copy obeys what is set for the other. -->
                 <relocation>

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.jshmem.data {
     requires transitive io.jshmem.runtime;
+    requires io.jshmem.shaded;
     requires jdk.jfr;
 
     exports io.jshmem.data;
@@ -11,6 +12,8 @@ module io.jshmem.data {
     opens io.jshmem.data to
             io.jshmem.runtime,
             jdk.jfr;
+    opens io.jshmem.data.csv to
+            io.jshmem.runtime;
     opens io.jshmem.data.store to
             io.jshmem.runtime;
 }

@@ -1,4 +1,4 @@
-/** jshmem's own copies of Guice, Guava, ASM and Typesafe Config. The pom moves them here. */
+/** jshmem's own copies of Guice, Guava, ASM, Typesafe Config and FastCSV. The pom moves them here. */
 module io.jshmem.shaded {
     requires transitive jakarta.inject;
     requires java.logging;
@@ -6,6 +6,8 @@ module io.jshmem.shaded {
 
     exports io.jshmem.shaded.config to
             io.jshmem.framework;
+    exports io.jshmem.shaded.fastcsv.reader to
+            io.jshmem.data;
     exports io.jshmem.shaded.guava.util.concurrent to
             io.jshmem.framework;
     exports io.jshmem.shaded.guice to

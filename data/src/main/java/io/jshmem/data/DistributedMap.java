@@ -21,10 +21,11 @@ import java.util.stream.Stream;
 
 /**
  * A map whose keys are spread over a team, and whose values for one key are merged. Keys are equal when their bytes
- * are, so {@code hashCode} plays no part. Like a mailbox, it belongs to the thread that made it.
+ * are, so {@code hashCode} plays no part; all NaNs are one key, unless the codec is your own.
+ * Like a mailbox, it belongs to the thread that made it.
  *
  * <p>A member merges repeated keys before it sends them, so memory and traffic grow with the distinct keys. If the merge
- * throws, that one value is left out, and the map's next collective fails on every member.
+ * throws, its second argument is left out, and the map's next collective fails on every member.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the values
@@ -56,9 +57,12 @@ public final class DistributedMap<K, V> {
     private long version;
     private boolean destroyed;
 
+    /** Whether this member has put since the last collective. */
+    private boolean undrained;
+
     private DistributedMap(Team team, Codec<K> keys, Codec<V> values, BinaryOperator<V> merge) {
         this.team = team;
-        this.keys = keys;
+        this.keys = keys.forKeys();
         this.values = values;
         me = team.myPe();
         members = team.nPes();
@@ -71,8 +75,8 @@ public final class DistributedMap<K, V> {
     }
 
     /**
-     * Collective. The merge is applied in any order and grouping. It may change and return its first argument, and may
-     * not call jshmem.
+     * Collective. The merge is applied in any order and grouping. It may change and return its first argument, with
+     * the lists, sets and maps in it, and may not call jshmem.
      *
      * @throws IllegalArgumentException if {@link Codec#of(Class)} refuses a type, or the keys' has a set or a map in it
      */
@@ -117,6 +121,7 @@ public final class DistributedMap<K, V> {
             return;
         }
         version++;
+        undrained = true;
         pendingEnd = end;
         if (end >= PENDING_BYTES) {
             pendingEnd = 0;
@@ -151,7 +156,7 @@ public final class DistributedMap<K, V> {
                 .toList()));
         EntryTable found = new EntryTable();
         answers.forEach(found::addAllAbsent);
-        return TableView.of(found, this.keys, values, () -> 0);
+        return TableView.of(found, this.keys, values, () -> 0, () -> {});
     }
 
     /** Collective; drains first. The first {@code n} entries of the whole map, on every member. Ties go by the keys' bytes. */
@@ -179,23 +184,35 @@ public final class DistributedMap<K, V> {
     }
 
     /**
-     * A read-only view of this member's entries, complete after a drain. It changes only inside this map's own calls,
-     * and decodes an entry each time that it is read.
+     * A read-only view of this member's entries. It changes only inside this map's own calls, and decodes an entry each
+     * time that it is read. Between a put of this member's and the map's next collective it would be incomplete, so
+     * reading it then is an {@link IllegalStateException}.
      */
     public Map<K, V> local() {
         requireUsable("local");
-        return TableView.of(combiner.table(me), keys, values, () -> {
-            if (destroyed) {
-                requireUsable("local");
-            }
-            return version;
-        });
+        return TableView.of(combiner.table(me), keys, values, this::version, this::requireComplete);
     }
 
     /** The member that holds a key. It is the same in every map of this team and key type, so they can be joined locally. */
     public int owner(K key) {
         requireUsable("owner");
         return ownerOf(Entries.ofKey(keys, key));
+    }
+
+    private long version() {
+        if (destroyed) {
+            requireUsable("local");
+        }
+        return version;
+    }
+
+    private void requireComplete() {
+        if (destroyed || undrained) {
+            requireUsable("local");
+            throw new IllegalStateException(Agreement.who(team)
+                    + "DistributedMap.local: this PE has put since the map's last collective, so its entries are"
+                    + " incomplete. Call drain() first.");
+        }
     }
 
     private int ownerOf(byte[] entry) {
@@ -215,6 +232,7 @@ public final class DistributedMap<K, V> {
     private void putLarge(K key, V value) {
         byte[] entry = Entries.of(keys.encode(key), values.encode(value));
         version++;
+        undrained = true;
         merge(entry, entry.length);
     }
 
@@ -231,7 +249,7 @@ public final class DistributedMap<K, V> {
     private void keepMoving() {
         long outgoing = 0;
         for (int pe = 0; pe < members; pe++) {
-            outgoing += pe == me ? 0 : combiner.table(pe).footprint();
+            outgoing += pe == me ? 0 : combiner.footprint(pe);
         }
         if (outgoing >= OUTGOING_BYTES) {
             sendAll();
@@ -264,6 +282,8 @@ public final class DistributedMap<K, V> {
         }
         sendAll();
         mailbox.drain();
+        combiner.settle(me);
+        undrained = false;
         return new Agreement(team, "DistributedMap." + method + arguments);
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.data;
 
+import io.jshmem.Codec;
 import io.jshmem.Op;
 import io.jshmem.Team;
 import java.math.BigInteger;
@@ -38,15 +39,34 @@ public final class ExactSum {
     /** A run's constant is 2^this times its first value, so that slightly larger ones need no new run. */
     private static final int HEADROOM = 6;
 
+    private static final Codec<ExactSum> CODEC = Codec.of("ExactSum", ExactSum::encode, ExactSum::decode);
+
     private final long[] digits = new long[NANS + 1];
     private int addsSinceCarry;
 
     /** Zero. */
     public ExactSum() {}
 
+    /** For a map whose values are exact sums, merged by {@link #add(ExactSum)}. A sum of like values takes about 20 bytes. */
+    public static Codec<ExactSum> codec() {
+        return CODEC;
+    }
+
     /** Adds a value, and returns this sum. */
     public ExactSum add(double value) {
         addBits(Double.doubleToRawLongBits(value));
+        return this;
+    }
+
+    /** Adds another sum, and returns this one. */
+    public ExactSum add(ExactSum other) {
+        for (int i = 0; i < DIGITS; i++) {
+            digits[i] += other.digits[i];
+        }
+        for (int i = POSITIVE_INFINITIES; i <= NANS; i++) {
+            digits[i] = Long.signum(digits[i] | other.digits[i]);
+        }
+        countAdds(1 + other.addsSinceCarry);
         return this;
     }
 
@@ -74,6 +94,49 @@ public final class ExactSum {
         long[] all = carry(digits.clone());
         team.allReduce(Op.SUM, all);
         return round(carry(all));
+    }
+
+    /**
+     * A byte for the counts that are not zero, a byte for the place of the lowest digit, and then the digits as signed
+     * ints. Those are zero on both sides of the few that matter, also in a negative sum.
+     */
+    private byte[] encode() {
+        ByteBuffer bytes = ByteBuffer.allocate(2 + DIGITS * Integer.BYTES).position(2);
+        int notFinite = 0;
+        for (int i = POSITIVE_INFINITIES; i <= NANS; i++) {
+            notFinite |= Long.signum(digits[i]) << (i - DIGITS);
+        }
+        int lowest = 0;
+        while (lowest < DIGITS && digits[lowest] == 0) {
+            lowest++;
+        }
+        int end = bytes.position();
+        long carried = 0;
+        for (int i = lowest; i < DIGITS; i++) {
+            long digit = digits[i] + carried;
+            carried = (digit - (int) digit) >> Integer.SIZE;
+            bytes.putInt((int) digit);
+            end = (int) digit == 0 ? end : bytes.position();
+        }
+        byte[] encoded = new byte[end];
+        bytes.put(0, (byte) notFinite).put(1, (byte) lowest).get(0, encoded);
+        return encoded;
+    }
+
+    private static ExactSum decode(byte[] encoded) {
+        int count = (encoded.length - 2) / Integer.BYTES;
+        if (encoded.length != 2 + count * Integer.BYTES || encoded[1] < 0 || encoded[1] + count > DIGITS) {
+            throw new IllegalArgumentException("these " + encoded.length + " bytes are no ExactSum");
+        }
+        ExactSum sum = new ExactSum();
+        for (int i = POSITIVE_INFINITIES; i <= NANS; i++) {
+            sum.digits[i] = encoded[0] >> (i - DIGITS) & 1;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(encoded).position(2);
+        for (int i = 0; i < count; i++) {
+            sum.digits[encoded[1] + i] = bytes.getInt();
+        }
+        return sum;
     }
 
     private static double term(double[] a, double @Nullable [] b, int i) {
@@ -143,7 +206,12 @@ public final class ExactSum {
         digits[digit] += (units << shift) & DIGIT_MASK;
         digits[digit + 1] += upper & DIGIT_MASK;
         digits[digit + 2] += upper >> Integer.SIZE;
-        if (++addsSinceCarry == ADDS_BETWEEN_CARRIES) {
+        countAdds(1);
+    }
+
+    private void countAdds(int adds) {
+        addsSinceCarry += adds;
+        if (addsSinceCarry >= ADDS_BETWEEN_CARRIES) {
             carry(digits);
             addsSinceCarry = 0;
         }

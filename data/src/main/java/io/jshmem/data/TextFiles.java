@@ -1,38 +1,23 @@
 package io.jshmem.data;
 
 import io.jshmem.Team;
+import io.jshmem.data.text.Charsets;
 import io.jshmem.data.text.FileShare;
-import io.jshmem.data.text.InputFile;
 import io.jshmem.data.text.LineReader;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Text files whose lines a team reads together. It is immutable.
  *
  * <p>A line ends at LF, CRLF or CR, or with its file, and may have up to 256 MiB. A file's leading byte-order mark is
- * dropped. A {@code .gz} file is unpacked, and goes whole to one member.
+ * dropped. A {@code .gz} file is unpacked, and goes whole to one member. A NUL shows that a file is not text, and is
+ * an error. So is any change to a file while it is read, but for appending.
  */
 public final class TextFiles {
-    /** A file as one member sees it. The path may differ among members, as with mounts or working folders. */
-    private record Sighting(String name, long size) {
-        @Override
-        public String toString() {
-            return name + " of " + size + " bytes";
-        }
-    }
-
-    /** The files are null if that member could not list them. */
-    private record Listing(int pe, @Nullable List<Sighting> files) {}
-
     private final List<Path> paths;
     private final int headerLines;
     private final Charset charset;
@@ -43,7 +28,10 @@ public final class TextFiles {
         this.charset = charset;
     }
 
-    /** These files, in this order. A folder stands for its files by name, without those that start with . or _. */
+    /**
+     * These files, in this order. A folder stands for its files by name, with runs of digits as numbers, and without those
+     * that start with . or _. It must have one.
+     */
     public static TextFiles of(Path... filesOrFolders) {
         return new TextFiles(List.of(filesOrFolders), 0, StandardCharsets.UTF_8);
     }
@@ -62,7 +50,7 @@ public final class TextFiles {
      * @throws IllegalArgumentException if LF is not that one byte in it, as in UTF-16
      */
     public TextFiles charset(Charset charset) {
-        if (!LineReader.canSplit(charset)) {
+        if (!Charsets.keepsApart(charset, "\n\r")) {
             throw new IllegalArgumentException("TextFiles.charset: files in " + charset
                     + " cannot be split, since LF is not that one byte in it. Convert them to UTF-8.");
         }
@@ -76,58 +64,17 @@ public final class TextFiles {
      */
     public Stream<String> lines(Team team) {
         String settings = "TextFiles.lines(" + charset + ", skipHeader " + headerLines + ")";
-        List<InputFile> files = listAlike(team, new Agreement(team, settings));
-        Partition bytes = Partition.blocks(team, FileShare.lengthOf(files));
-        List<FileShare> shares = FileShare.within(files, bytes.start(), bytes.count(team.myPe()));
-        ShareOfLines lines = new ShareOfLines(
-                shares, charset, headerLines, team.myPe(), new Agreement(team, "TextFiles.lines")::failure);
-        return StreamSupport.stream(lines, false).onClose(lines::close);
+        List<FileShare> shares = Inputs.sharesOf(team, new Agreement(team, settings), paths);
+        return ShareStream.of(
+                team, "TextFiles.lines", shares, i -> LineReader.open(shares.get(i), charset, headerLines));
     }
 
     /**
-     * Collective. Writes the members' lines to one file, in the members' order, as UTF-8 with LF after each. It consumes
-     * and closes the stream. The file is replaced whole, and a failure on any member keeps the old one.
+     * Collective. Writes the members' lines to one file, in the members' order, as UTF-8 with LF after each, and
+     * compressed if the name ends in {@code .gz}. It consumes and closes the stream.
+     * The file is replaced whole, and a failure on any member keeps the old one.
      */
     public static void write(Team team, Path file, Stream<String> lines) {
-        JointWrite.run(team, file, lines);
-    }
-
-    private List<InputFile> listAlike(Team team, Agreement call) {
-        List<InputFile> files;
-        try {
-            files = InputFile.list(paths);
-        } catch (IOException | UncheckedIOException e) {
-            Listing other = firstListing(team, null);
-            return call.get(() -> {
-                throw new IOException(
-                        "cannot read the input: " + (e.getClass() == IOException.class ? e.getMessage() : e)
-                                + (other.files == null ? "" : ". PE " + other.pe + " can; all PEs must see the files."),
-                        e);
-            });
-        }
-        List<Sighting> mine = files.stream()
-                .map(file -> new Sighting(file.name(), file.size()))
-                .toList();
-        Listing first = firstListing(team, mine);
-        call.run(() -> requireAlike(files, mine, first));
-        return files;
-    }
-
-    private static Listing firstListing(Team team, @Nullable List<Sighting> mine) {
-        return team.values(Listing.class).allReduce(new Listing(team.myPe(), mine), (a, b) -> a.files != null ? a : b);
-    }
-
-    private static void requireAlike(List<InputFile> files, List<Sighting> mine, Listing first) throws IOException {
-        List<Sighting> theirs = Objects.requireNonNull(first.files);
-        for (int i = 0; i < Math.max(mine.size(), theirs.size()); i++) {
-            Sighting our = i < mine.size() ? mine.get(i) : null;
-            Sighting their = i < theirs.size() ? theirs.get(i) : null;
-            if (our == null || their == null || !our.equals(their)) {
-                throw new IOException("this PE sees "
-                        + (our == null ? "no more files" : files.get(i).path() + " of " + our.size + " bytes")
-                        + " where PE " + first.pe + " sees " + (their == null ? "no more files" : their)
-                        + ". All PEs must see the same files, and nobody may be writing them.");
-            }
-        }
+        TextWrite.run(team, file, lines);
     }
 }

@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -165,10 +166,71 @@ class DistributedMapTest {
             for (String key : keys) {
                 assertThatThrownBy(() -> map.local().forEach((_, _) -> map.put(key, 1L)))
                         .isInstanceOf(ConcurrentModificationException.class);
+                map.drain();
             }
             assertThatThrownBy(early::next).isInstanceOf(ConcurrentModificationException.class);
             assertThatThrownBy(() -> map.local().clear()).isInstanceOf(UnsupportedOperationException.class);
             map.destroy();
+        });
+    }
+
+    @Test
+    void localIsRefusedFromAPutToTheNextCollective() {
+        onTeams(team -> {
+            DistributedMap<String, Long> map = counts(team);
+            Map<String, Long> early = map.local();
+            Set<String> keys = early.keySet();
+            for (String key : List.of("a", "large".repeat(10_000))) {
+                map.put(key, 1L);
+                for (ThrowingCallable read : List.<ThrowingCallable>of(
+                        () -> map.local().get(key), early::size, early::toString, keys::iterator)) {
+                    assertThatIllegalStateException().isThrownBy(read).withMessageContaining("Call drain() first");
+                }
+                map.drain();
+                assertThat(early.get(key)).isEqualTo(map.owner(key) == team.myPe() ? (Long) (long) team.nPes() : null);
+            }
+        });
+    }
+
+    @Test
+    void allNaNsAreOneKey() {
+        record Cell(String name, double ratio) {}
+        onTeams(team -> {
+            DistributedMap<Cell, Long> map = DistributedMap.create(team, Cell.class, Long.class, Long::sum);
+            map.put(new Cell("a", Double.NaN), 1L);
+            map.put(new Cell("a", Double.longBitsToDouble(-1 - team.myPe())), 1L);
+            assertThat(map.top(9, Map.Entry.comparingByValue()))
+                    .containsExactly(Map.entry(new Cell("a", Double.NaN), 2L * team.nPes()));
+        });
+    }
+
+    private record Pages(List<Integer> numbers) {}
+
+    /** Now and then this merge returns a list that cannot be changed, and still gets one that can. */
+    @Test
+    void aMergeMayChangeItsListsAndLongOnesAreSeldomMerged() {
+        int count = 100_000;
+        onTeams(team -> {
+            AtomicLong work = new AtomicLong();
+            DistributedMap<Integer, Pages> map = DistributedMap.create(team, Integer.class, Pages.class, (a, b) -> {
+                a.numbers.addAll(b.numbers);
+                work.addAndGet(a.numbers.size());
+                return a.numbers.size() % 3 == 0 ? new Pages(List.copyOf(a.numbers)) : a;
+            });
+            for (int i = team.myPe(); i < count; i += team.nPes()) {
+                map.put(i % 2, new Pages(List.of(i)));
+            }
+            Map<Integer, Pages> all = map.getAll(List.of(0, 1));
+            for (int key = 0; key < 2; key++) {
+                assertThat(all.get(key).numbers.stream()
+                                .mapToInt(n -> n)
+                                .sorted()
+                                .toArray())
+                        .isEqualTo(IntStream.iterate(key, n -> n < count, n -> n + 2)
+                                .toArray());
+            }
+            assertThatThrownBy(all.get(0).numbers::clear).isInstanceOf(UnsupportedOperationException.class);
+            assertThat(work.get()).isLessThan(40L * count);
         });
     }
 

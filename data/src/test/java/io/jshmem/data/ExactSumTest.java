@@ -4,6 +4,7 @@ import static io.jshmem.data.Teams.onTeams;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import io.jshmem.Codec;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -23,14 +24,28 @@ class ExactSumTest {
                 .doubleValue();
     }
 
-    /** Compares bits, for the values added one by one and as an array. */
+    /** Compares bits, for the values added one by one, as an array, and as sums that pass through the codec. */
     private static void assertSum(double expected, double... values) {
         ExactSum single = new ExactSum();
         Arrays.stream(values).forEach(single::add);
+        Codec<ExactSum> codec = ExactSum.codec();
+        ExactSum merged = new ExactSum();
+        for (double value : values) {
+            merged = codec.decode(codec.encode(merged.add(new ExactSum().add(value))));
+        }
         assertThat(List.of(
+                        merged.value(),
                         single.value(),
                         new ExactSum().add(values, 0, values.length).value()))
                 .containsOnly(expected);
+    }
+
+    @Test
+    void aSumMayBeAddedToItselfAndANegativeOneIsShortToo() {
+        ExactSum sum = new ExactSum().add(-0.1);
+        IntStream.range(0, 200).forEach(_ -> sum.add(sum));
+        assertThat(sum.value()).isEqualTo(Math.scalb(-0.1, 200));
+        assertThat(ExactSum.codec().encode(sum)).hasSizeLessThan(20);
     }
 
     @Test

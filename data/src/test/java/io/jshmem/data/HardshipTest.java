@@ -11,11 +11,8 @@ import io.jshmem.testing.Needs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -86,6 +83,7 @@ class HardshipTest {
     void aFileTenTimesTheHeapIsCountedAndAnEndlessLineRefused() throws IOException {
         Path file = folder.resolve("large.txt");
         try (Writer out = Files.newBufferedWriter(file)) {
+            out.write("key text\n");
             for (int i = 0; i < 3_200_000; i++) {
                 out.write(i % 100_000 + " " + "x".repeat(100) + "\n");
             }
@@ -96,9 +94,14 @@ class HardshipTest {
                         .out())
                 .isEqualTo("100000 keys of 32\n");
 
-        try (FileChannel sparse = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            sparse.truncate(0).write(ByteBuffer.allocate(1), 256 << 20);
+        try (Writer out = Files.newBufferedWriter(file)) {
+            out.write("a,b\n1,\"");
+            for (int i = 0; i < 256; i++) {
+                out.write("x".repeat(1 << 20));
+            }
         }
+        assertThat(Command.of(java("rows", file.toString(), "-Xmx32m")).run().err())
+                .contains("line 2: a quote never closes within 64 MiB");
         assertThat(Command.of(java("count", file.toString(), "-Xmx1g")).run().err())
                 .contains("a line of more than 256 MiB");
     }
@@ -118,6 +121,7 @@ class HardshipTest {
             switch (args[0]) {
                 case "save" -> saveOnAndOn(shmem.world(), path);
                 case "fill" -> fill(shmem.world(), path);
+                case "rows" -> CsvFiles.of(path).rows(shmem.world(), "a").forEach(IO::println);
                 default -> count(shmem.world(), path);
             }
         });
@@ -158,7 +162,16 @@ class HardshipTest {
     private static void count(Team team, Path file) {
         DistributedMap<Integer, Integer> counts =
                 DistributedMap.create(team, Integer.class, Integer.class, Integer::sum);
-        TextFiles.of(file).lines(team).forEach(line -> counts.put(Integer.parseInt(line, 0, line.indexOf(' '), 10), 1));
+        TextFiles.of(file)
+                .skipHeader(1)
+                .lines(team)
+                .forEach(line -> counts.put(Integer.parseInt(line, 0, line.indexOf(' '), 10), 1));
+        long chars = TextFiles.of(file)
+                .lines(team)
+                .parallel()
+                .mapToLong(String::length)
+                .sum();
+        assertThat(chars).isGreaterThan(150_000_000);
         long keys = counts.size();
         int fewest = counts.top(1, Map.Entry.comparingByValue()).getFirst().getValue();
         if (team.myPe() == 0) {

@@ -1,5 +1,6 @@
 package io.jshmem.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,7 +8,11 @@ import io.jshmem.CollectiveMismatchException;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.Team;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Optional;
+import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** What the module's tests share. */
@@ -29,6 +34,18 @@ final class Teams {
                 body.run(team.get());
             }
         });
+    }
+
+    static byte[] gzip(byte[] content) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(content);
+        }
+        return bytes.toByteArray();
+    }
+
+    static byte[] gzip(String text) throws IOException {
+        return gzip(text.getBytes(UTF_8));
     }
 
     /** The culprit gets its own exception, the others one that quotes it, and the team stays usable. */

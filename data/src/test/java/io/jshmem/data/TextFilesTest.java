@@ -1,9 +1,11 @@
 package io.jshmem.data;
 
 import static io.jshmem.data.Teams.failsOn;
+import static io.jshmem.data.Teams.gzip;
 import static io.jshmem.data.Teams.onTeams;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -11,15 +13,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.Shmem;
 import io.jshmem.Team;
-import java.io.ByteArrayOutputStream;
+import io.jshmem.testing.Command;
+import io.jshmem.testing.Needs;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,12 +32,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Tag;
@@ -53,14 +53,6 @@ class TextFilesTest {
         }
     }
 
-    private static byte[] gzip(String text) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(bytes)) {
-            out.write(text.getBytes(UTF_8));
-        }
-        return bytes.toByteArray();
-    }
-
     private static void assertUnreadable(Team team, TextFiles files, String... texts) {
         assertThatThrownBy(() -> read(team, files))
                 .isInstanceOf(UncheckedIOException.class)
@@ -71,7 +63,7 @@ class TextFilesTest {
     @Tag("slow")
     void sharesJoinToTheLinesWhereverTheyAreCut() throws IOException {
         Random random = new Random(5);
-        List<String> parts = List.of("\n", "\r", "\r\n", "a", "é", "😀", "\ufffd", "\t\0", "eleven long");
+        List<String> parts = List.of("\n", "\r", "\r\n", "a", "é", "😀", "\ufffd", "\t\1", "eleven long");
         Map<TextFiles, List<String>> cases = new LinkedHashMap<>();
         for (int trial = 0; trial < 250; trial++) {
             Path files = Files.createDirectory(folder.resolve("case" + trial));
@@ -146,6 +138,115 @@ class TextFilesTest {
         });
     }
 
+    /** The flags are left out: the JDK ignores their reserved bits, which harms no byte of the text. */
+    @Test
+    @Tag("slow")
+    void aCompressedFileIsReadIfAndOnlyIfGzipAcceptsIt() throws IOException {
+        Needs.program("gzip", "gzip");
+        byte[] part = gzip("row\n");
+        byte[] whole = ByteBuffer.allocate(3 * part.length + 5)
+                .put(part)
+                .put(part)
+                .put(part)
+                .array();
+        Path file = folder.resolve("parts.gz");
+        Shmem.runThreads(1, shmem -> {
+            for (int at = 0; at < whole.length; at++) {
+                byte[] damaged = whole.clone();
+                damaged[at] ^= (byte) (at % part.length == 3 ? 0 : 0x40);
+                TextFiles files = TextFiles.of(Files.write(file, damaged));
+                if (Command.of("gzip", "-t", file).run().status() == 0) {
+                    assertThat(read(shmem.world(), files)).containsExactly("row", "row", "row");
+                } else {
+                    assertUnreadable(shmem.world(), files, "parts.gz is cut short, damaged");
+                }
+            }
+        });
+    }
+
+    @Test
+    void whatIsNotTextIsRefusedWithItsLikelyCause() throws IOException {
+        byte[] tar = ByteBuffer.allocate(1024)
+                .put("words.txt".getBytes(UTF_8))
+                .put(257, "ustar".getBytes(UTF_8))
+                .array();
+        Map<String, byte[]> files = Map.of(
+                "tar archive.gz", gzip(tar),
+                "zip archive", "PK\3\4\24\0".getBytes(UTF_8),
+                "gzip", gzip("text\n"),
+                "bzip2", "BZh91AY&SY\377\n\0".getBytes(ISO_8859_1),
+                "UTF-16", "no mark\n".getBytes(UTF_16LE));
+        Path late = Files.writeString(folder.resolve("late"), "line\n".repeat(100) + "\0\n");
+        Shmem.runThreads(1, shmem -> {
+            for (Map.Entry<String, byte[]> kind : files.entrySet()) {
+                Path file = Files.write(folder.resolve(kind.getKey().endsWith(".gz") ? "f.gz" : "f"), kind.getValue());
+                assertUnreadable(
+                        shmem.world(),
+                        TextFiles.of(file),
+                        "" + file,
+                        "seems to be",
+                        kind.getKey().replace(".gz", ""));
+            }
+        });
+        Shmem.runThreads(2, shmem -> {
+            Stream<String> lines = TextFiles.of(late).lines(shmem.world());
+            if (shmem.myPe() == 0) {
+                assertThat(lines).hasSize(51);
+            } else {
+                assertThatThrownBy(lines::toList)
+                        .hasMessageContaining("late is not text: it has a NUL at byte offset 500");
+            }
+        });
+    }
+
+    @Test
+    void aFolderGoesByItsNumbersAndMustHaveAFile() throws IOException {
+        List<String> names =
+                List.of("part-", "part-02", "part-2", "part-2a", "part-10", "part-" + "9".repeat(36), "partx");
+        Files.createFile(folder.resolve("_2024.txt"));
+        onTeams(team -> assertUnreadable(team, TextFiles.of(folder), folder + " has no file to read"));
+        for (String name : names) {
+            Files.writeString(folder.resolve(name), name);
+        }
+        onTeams(team -> assertThat(read(team, TextFiles.of(folder))).isEqualTo(names));
+    }
+
+    private interface Change {
+        void to(Path file) throws IOException;
+    }
+
+    @Test
+    void everyChangeButAppendingIsAnErrorBeforeAndAfterTheFirstLine() {
+        String old = "old\n".repeat(100_000);
+        String fresh = "new\n".repeat(100_000);
+        List<Change> changes = List.of(
+                file -> Files.move(
+                        Files.setLastModifiedTime(
+                                Files.writeString(folder.resolve("next"), fresh), FileTime.fromMillis(0)),
+                        file,
+                        StandardCopyOption.ATOMIC_MOVE),
+                file -> Files.writeString(file, fresh),
+                file -> Files.writeString(file, fresh + fresh),
+                file -> Files.writeString(file, old.substring(4) + fresh),
+                Files::delete);
+        Path file = folder.resolve("f");
+        Shmem.runThreads(1, shmem -> {
+            for (int i = 0; i < 2 * changes.size(); i++) {
+                Files.setLastModifiedTime(Files.writeString(file, old), FileTime.fromMillis(0));
+                Iterator<String> lines = TextFiles.of(file).lines(shmem.world()).iterator();
+                assertThat(i % 2 == 0 || lines.hasNext()).isTrue();
+                changes.get(i / 2).to(file);
+                assertThatThrownBy(() ->
+                                lines.forEachRemaining(line -> assertThat(line).isEqualTo("old")))
+                        .isInstanceOf(UncheckedIOException.class)
+                        .hasMessageContaining("while it was read");
+            }
+            Stream<String> lines = TextFiles.of(Files.writeString(file, old)).lines(shmem.world());
+            Files.writeString(file, fresh, StandardOpenOption.APPEND);
+            assertThat(lines.collect(Collectors.joining("\n", "", "\n"))).isEqualTo(old);
+        });
+    }
+
     @Test
     void aFileThatMembersSeeDifferentlyNamesBoth() throws IOException {
         Path usual = Files.writeString(folder.resolve("f"), "12345");
@@ -187,63 +288,6 @@ class TextFilesTest {
                     .hasMessageContainingAll("PE 0", "shrank from 500000 to 5");
             assertThatThrownBy(lines::hasNext).isInstanceOf(UncheckedIOException.class);
         });
-    }
-
-    @Test
-    void writeJoinsTheMembersLinesAndMayReplaceItsOwnInput() throws IOException {
-        Path file = folder.resolve("out.txt");
-        Path link = Files.createSymbolicLink(folder.resolve("link"), Files.createFile(file));
-        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-        IntFunction<Stream<String>> linesOf =
-                pe -> IntStream.range(0, pe == 1 ? 0 : 20_000).mapToObj(i -> pe + "😀" + i);
-        onTeams(team -> {
-            AtomicInteger closed = new AtomicInteger();
-            TextFiles.write(team, link, linesOf.apply(team.myPe()).onClose(closed::incrementAndGet));
-            assertThat(closed).hasValue(1);
-            TextFiles.write(team, file, TextFiles.of(file).lines(team).map(line -> line + "!"));
-            assertThat(Files.readString(file))
-                    .isEqualTo(IntStream.range(0, team.nPes())
-                            .boxed()
-                            .flatMap(linesOf::apply)
-                            .collect(Collectors.joining("!\n", "", "!\n")));
-        });
-        assertThat(link).isSymbolicLink();
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-                .isEqualTo("rw-------");
-        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("out.txt", "link");
-    }
-
-    @Test
-    void aFailedWriteKeepsTheOldFileAndLeavesNothing() throws IOException {
-        Path file = Files.writeString(folder.resolve("out.txt"), "old");
-        Shmem.runThreads(3, shmem -> {
-            Team team = shmem.world();
-            int me = team.myPe();
-            failsOn(
-                    2,
-                    team,
-                    ArithmeticException.class,
-                    "zero",
-                    () -> TextFiles.write(team, file, Stream.of(me).map(n -> "" + 1 / (2 - n))));
-            failsOn(
-                    0,
-                    team,
-                    IllegalArgumentException.class,
-                    "surrogate",
-                    () -> TextFiles.write(team, file, Stream.of(me == 0 ? "\ud800" : "")));
-            failsOn(
-                    1,
-                    team,
-                    NullPointerException.class,
-                    "lines",
-                    () -> TextFiles.write(team, file, me == 1 ? null : Stream.of()));
-            failsOn(-1, team, null, "out1", () -> TextFiles.write(team, folder.resolve("out" + me), Stream.of()));
-            assertThatThrownBy(() -> TextFiles.write(team, folder.resolve("no/out"), Stream.of()))
-                    .isInstanceOf(UncheckedIOException.class)
-                    .hasMessageContaining("no folder");
-        });
-        assertThat(file).hasContent("old");
-        assertThat(folder.toFile().list()).containsExactly("out.txt");
     }
 
     @Test

@@ -21,32 +21,28 @@ class DataPageTest {
     Path folder;
 
     @Test
-    void theWordCountRunsAsItStands() throws IOException {
-        Path text = Files.writeString(folder.resolve("text"), "to be\nto");
-        assertThat(run(codeBlocks().getFirst(), text)).isEqualTo("to=2\nbe=1\n");
+    void theGroupByRunsAsItStands() throws IOException {
+        Path sales = Files.writeString(folder.resolve("sales.csv"), "Price;Country\n0.1;Peru\n7;Chad\n0.2;Peru\n");
+        assertThat(run(codeBlocks().getFirst(), sales)).isEqualTo("Chad=7\nPeru=0.3\n");
     }
 
     @Test
     void theFragmentsRunAndTheirAssertionsHold() throws IOException {
-        Files.writeString(folder.resolve("customers.csv"), "id,name\n1,Ada\n\n2,\"Turing, Alan\"\n");
         String fragments = codeBlocks().stream().skip(1).collect(Collectors.joining("}\n{", "{", "}"));
         String program = """
                 import io.jshmem.*;
                 import io.jshmem.data.*;
-                import org.apache.commons.csv.*;
                 void main(String[] args) {
-                    Path folder = Path.of(args[0]), customers = folder.resolve("customers.csv");
+                    Path folder = Path.of(args[0]);
                     Shmem.runThreads(3, shmem -> {
                         Team team = shmem.world();
                         int me = team.myPe();
-                        var names = DistributedMap.create(team, String.class, String.class, (a, b) -> a);
                         FRAGMENTS
-                        var all = names.top(9, Map.Entry.comparingByKey());
-                        if (me == 0) IO.println(all);
+                        if (me == 0) IO.println("done");
                     });
                 }
                 """;
-        assertThat(run(program.replace("FRAGMENTS", fragments), folder)).isEqualTo("[1=Ada, 2=Turing, Alan]\n");
+        assertThat(run(program.replace("FRAGMENTS", fragments), folder)).isEqualTo("done\n");
     }
 
     private String run(String program, Path argument) throws IOException {

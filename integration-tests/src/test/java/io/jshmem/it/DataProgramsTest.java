@@ -51,8 +51,7 @@ class DataProgramsTest {
     /** Without its stranded vertex 9, and the edge to it, the graph would be a cycle. */
     @Test
     void pageRank() throws IOException {
-        Path edges =
-                Files.writeString(folder.resolve("edges"), "# from to\n5\t70000000000\n\n70000000000,5\n5 9 0.5\n");
+        Path edges = Files.writeString(folder.resolve("edges"), "# from to\n5\t70000000000\n\n70000000000,5\n5 9\n");
         Path result = folder.resolve("ranks");
         assertThat(run(4, "PageRank", edges, result).run().succeeded().out()).contains("3 vertices");
         Map<String, Double> ranks = Files.readAllLines(result).stream()
@@ -62,20 +61,24 @@ class DataProgramsTest {
         assertThat(ranks.get("9")).isCloseTo(57.0 / 188, within(1e-10));
         assertThat(ranks.get("70000000000")).isCloseTo(57.0 / 188, within(1e-10));
         assertThat(ranks.get("5")).isCloseTo(74.0 / 188, within(1e-10));
+
+        Files.writeString(edges, "%%MatrixMarket matrix coordinate pattern symmetric\n3 3 1\n2 1\n");
+        assertThat(run(1, "PageRank", edges, result).run().err()).contains("edges is a Matrix Market file");
     }
 
     @Test
     void join() throws IOException {
         Path customers = Files.writeString(
                 folder.resolve("customers.csv"),
-                "\ufeffcountry,id\r\nPeru,1\r\n\"Korea, South\",2\r\nPeru,3\r\nChad,4\r\n");
-        Path orders = Files.writeString(
-                folder.resolve("orders.csv"), "id,note,price\n1,,0.10\n3,\"a \"\"b\"\", c\",0.20\n2,x,5\n\n8,y,1");
-        assertThat(run(3, "Join", customers, orders, "id", "country", "price")
-                        .run()
-                        .succeeded()
-                        .out())
-                .isEqualTo("(no match): 1\nKorea, South: 5\nPeru: 0.30\nVerified: 3 groups add up to 6.30\n");
+                "\ufeffcountry,id\r\nPeru,1\r\n\"Korea, South\",2\r\nPeru,3\r\n=1+1,4\r\n");
+        Path orders = Files.createDirectory(folder.resolve("orders"));
+        Files.writeString(orders.resolve("1.csv"), "id,note,price\n1,,0.10\n3,\"a \"\"b\"\",\n4,c,9\",0.20\n");
+        Files.writeString(orders.resolve("2.csv"), "Price;ID;count\n5;2;700\n\n1;8;700\n2;4;700");
+        Command.Result joined = run(3, "Join", customers, orders, "id", "country", "price", "8.3")
+                .run()
+                .succeeded();
+        assertThat(joined.out()).isEqualTo("country,price\n(no match),1\n'=1+1,2\n\"Korea, South\",5\nPeru,0.30\n");
+        assertThat(joined.err()).contains("Verified");
     }
 
     @Test

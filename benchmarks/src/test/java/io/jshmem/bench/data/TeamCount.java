@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The word count at the top of {@code docs/data.md}. */
+/** A word count, as a user would first write it. */
 public final class TeamCount {
     private TeamCount() {}
 

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
@@ -28,6 +30,37 @@ public final class Durable {
                 "cannot see " + file + ", which PE 0 has made. All PEs must name one folder that they share.", cause);
     }
 
+    /** Opens a file that member 0 has made. */
+    public static FileChannel openShared(Path file, OpenOption how) throws IOException {
+        try {
+            return FileChannel.open(file, how);
+        } catch (NoSuchFileException e) {
+            throw notShared(file, e);
+        }
+    }
+
+    /** The file is for messages. */
+    public static void writeFully(FileChannel channel, ByteBuffer bytes, long position, Path file) throws IOException {
+        try {
+            while (bytes.hasRemaining()) {
+                position += channel.write(bytes, position);
+            }
+        } catch (IOException e) {
+            throw new IOException("cannot write " + file + ": " + e, e);
+        }
+    }
+
+    /** The file is for messages. */
+    public static void readFully(FileChannel channel, ByteBuffer bytes, long position, Path file) throws IOException {
+        while (bytes.hasRemaining()) {
+            int count = channel.read(bytes, position);
+            if (count < 0) {
+                throw new IOException(file + " shrank while it was read. Keep writers away from it.");
+            }
+            position += count;
+        }
+    }
+
     static void createFolders(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             createFolders(folderOf(folder));
@@ -36,10 +69,17 @@ public final class Durable {
         }
     }
 
+    /** Windows cannot open a folder. */
     static void syncFolder(Path folder) throws IOException {
-        try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
+        if (isUnix(folder)) {
+            try (FileChannel channel = FileChannel.open(folder)) {
+                channel.force(true);
+            }
         }
+    }
+
+    static boolean isUnix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
 
     static void writeFully(FileChannel channel, ByteBuffer bytes) throws IOException {

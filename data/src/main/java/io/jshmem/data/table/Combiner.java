@@ -2,6 +2,8 @@ package io.jshmem.data.table;
 
 import io.jshmem.Codec;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ public final class Combiner<V> {
 
     /** Stands for each table that has nothing yet, so that a member pays only for the owners that it sends to. */
     private final EntryTable unused = new EntryTable();
+
+    /** For each owner that has any. */
+    private final Map<Integer, Partials> partials = new HashMap<>();
 
     private final int[] starts = new int[GROUP];
     private final long[] hashes = new long[GROUP];
@@ -47,8 +52,28 @@ public final class Combiner<V> {
         return tables[owner];
     }
 
-    /** Gives up another member's table. */
+    /** About how much memory is held for an owner. */
+    public long footprint(int owner) {
+        Partials aside = partials.get(owner);
+        return tables[owner].footprint() + (aside == null ? 0 : aside.footprint());
+    }
+
+    /** Completes an owner's table with the values that were set aside. */
+    public void settle(int owner) {
+        Partials aside = partials.remove(owner);
+        if (aside != null) {
+            busy = true;
+            try {
+                aside.mergeInto(tables[owner]);
+            } finally {
+                busy = false;
+            }
+        }
+    }
+
+    /** Gives up another member's table, complete. */
     public EntryTable take(int owner) {
+        settle(owner);
         EntryTable table = tables[owner];
         tables[owner] = unused;
         return table;
@@ -131,11 +156,31 @@ public final class Combiner<V> {
         int address = table.address(slot);
         byte[] page = table.page(address);
         int held = EntryTable.offset(address);
-        V result = merge.apply(Entries.value(page, held, values), Entries.value(entries, at, values));
-        int length = values.encode(Objects.requireNonNull(result, "the map's merge returned null"), merged, 0);
+        if (Partials.outweighs(page, held, entries, at)) {
+            partials.computeIfAbsent(owner, _ -> new Partials(this::mergeWhole)).add(Entries.copy(page, held));
+            table.replace(slot, Entries.copy(entries, at));
+            return;
+        }
+        V result = mergeValues(page, held, entries, at);
+        int length = values.encode(result, merged, 0);
         if (length < 0 || !Entries.replaceValue(page, held, merged, length)) {
             byte[] value = length < 0 ? values.encode(result) : Arrays.copyOf(merged, length);
             table.replace(slot, Entries.withValue(page, held, value));
         }
+    }
+
+    /** Of two entries in arrays of their own. If the merge fails, the later is left out. */
+    private byte[] mergeWhole(byte[] earlier, byte[] later) {
+        try {
+            return Entries.withValue(earlier, 0, values.encode(mergeValues(earlier, 0, later, 0)));
+        } catch (RuntimeException | Error e) {
+            failure = Objects.requireNonNullElse(failure, e);
+            return earlier;
+        }
+    }
+
+    private V mergeValues(byte[] a, int aAt, byte[] b, int bAt) {
+        V result = merge.apply(Entries.valueToMerge(a, aAt, values), Entries.valueToMerge(b, bAt, values));
+        return Objects.requireNonNull(result, "the map's merge returned null");
     }
 }

@@ -68,6 +68,11 @@ public final class Entries {
         return values.decode(bytes, valueAt(bytes, at), valueLength(bytes, at));
     }
 
+    /** Its lists, sets and maps can be changed. */
+    static <V> V valueToMerge(byte[] bytes, int at, Codec<V> values) {
+        return values.decodeModifiable(bytes, valueAt(bytes, at), valueLength(bytes, at));
+    }
+
     public static int size(byte[] bytes, int at) {
         return HEADER + padded(keyLength(bytes, at)) + padded(valueLength(bytes, at));
     }
@@ -121,7 +126,15 @@ public final class Entries {
     }
 
     static byte[] withValue(byte[] bytes, int at, byte[] value) {
-        return of(Arrays.copyOfRange(bytes, at + HEADER, at + HEADER + keyLength(bytes, at)), value);
+        return of(keyBytes(bytes, at), value);
+    }
+
+    static byte[] keyBytes(byte[] bytes, int at) {
+        return Arrays.copyOfRange(bytes, at + HEADER, at + HEADER + keyLength(bytes, at));
+    }
+
+    static byte[] copy(byte[] bytes, int at) {
+        return Arrays.copyOfRange(bytes, at, at + size(bytes, at));
     }
 
     static boolean isReplaced(byte[] bytes, int at) {
@@ -148,7 +161,7 @@ public final class Entries {
         return (int) INT.get(bytes, at) & ~REPLACED;
     }
 
-    private static int valueLength(byte[] bytes, int at) {
+    static int valueLength(byte[] bytes, int at) {
         return (int) INT.get(bytes, at + Integer.BYTES);
     }
 

@@ -18,22 +18,25 @@ public final class TableView<K, V> extends AbstractMap<K, V> {
     private final Codec<K> keys;
     private final Codec<V> values;
     private final LongSupplier version;
+    private final Runnable check;
 
-    private TableView(EntryTable table, Codec<K> keys, Codec<V> values, LongSupplier version) {
+    private TableView(EntryTable table, Codec<K> keys, Codec<V> values, LongSupplier version, Runnable check) {
         this.table = table;
         this.keys = keys;
         this.values = values;
         this.version = version;
+        this.check = check;
     }
 
-    /** Iterators fail once the version changes. It is read at every access, so it may also refuse one. */
-    public static <K, V> Map<K, V> of(EntryTable table, Codec<K> keys, Codec<V> values, LongSupplier version) {
-        return Collections.unmodifiableMap(new TableView<>(table, keys, values, version));
+    /** Iterators fail once the version changes. The check runs before every other access, and may refuse it. */
+    public static <K, V> Map<K, V> of(
+            EntryTable table, Codec<K> keys, Codec<V> values, LongSupplier version, Runnable check) {
+        return Collections.unmodifiableMap(new TableView<>(table, keys, values, version, check));
     }
 
     @Override
     public int size() {
-        var _ = version.getAsLong();
+        check.run();
         return table.size();
     }
 
@@ -60,6 +63,7 @@ public final class TableView<K, V> extends AbstractMap<K, V> {
 
             @Override
             public Iterator<Entry<K, V>> iterator() {
+                check.run();
                 return new Walk();
             }
         };
@@ -67,7 +71,7 @@ public final class TableView<K, V> extends AbstractMap<K, V> {
 
     @SuppressWarnings("unchecked")
     private int addressOf(@Nullable Object key) {
-        var _ = version.getAsLong();
+        check.run();
         try {
             return key == null ? EntryTable.NONE : table.addressOf(Entries.ofKey(keys, (K) key), 0);
         } catch (IllegalArgumentException | ClassCastException _) {

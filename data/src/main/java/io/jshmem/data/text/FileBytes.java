@@ -3,96 +3,86 @@ package io.jshmem.data.text;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.util.zip.GZIPInputStream;
+import java.io.InputStream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of a file, unpacked if it is compressed. It makes an error of every end that comes too early. */
-final class FileBytes implements Closeable {
+/** The bytes of a text file, unpacked if it is compressed. A read stops short of a NUL, and the next one fails. */
+public final class FileBytes implements Closeable {
     private final InputFile file;
-    private final FileChannel channel;
+    private final ListedBytes onDisk;
     private @Nullable Unpacker unpacker;
+    private long unpacked;
     private long position;
+    private boolean atNul;
 
-    FileBytes(InputFile file) throws IOException {
+    public FileBytes(InputFile file, long from) throws IOException {
         this.file = file;
-        channel = FileChannel.open(file.path());
+        onDisk = new ListedBytes(file);
+        position = from;
     }
 
-    /** Only for a file that is not compressed. */
+    /** Up to so many of a file's first bytes, NULs too. */
+    public static byte[] head(InputFile file, int length) throws IOException {
+        try (FileBytes bytes = new FileBytes(file, 0)) {
+            try {
+                return bytes.source().readNBytes(length);
+            } catch (EOFException | ZipException e) {
+                throw bytes.damaged(e);
+            }
+        }
+    }
+
+    /** In a compressed file, only forwards. */
     void seek(long to) {
         position = to;
+        atNul = false;
     }
 
     /** Returns -1 at the end. */
-    int read(byte[] buffer, int at, int length) throws IOException {
-        if (file.isCompressed()) {
-            return unpack(buffer, at, length);
-        } else if (position >= file.size()) {
+    public int read(byte[] buffer, int at, int length) throws IOException {
+        int count;
+        try {
+            count = atNul ? 0 : source().read(buffer, at, length);
+        } catch (EOFException | ZipException e) {
+            throw damaged(e);
+        }
+        if (count < 0) {
             return -1;
         }
-        int count = channel.read(ByteBuffer.wrap(buffer, at, (int) Math.min(length, file.size() - position)), position);
-        if (count < 0) {
-            throw shrank();
+        unpacked += count;
+        int text = ByteSearch.first(buffer, at, at + count, 0, 0) - at;
+        atNul |= text < count;
+        if (atNul && text == 0) {
+            throw NotText.nul(file, position);
         }
-        position += count;
-        return count;
+        position += text;
+        return text;
     }
 
     @Override
     public void close() throws IOException {
-        try (channel) {
+        try (onDisk) {
             if (unpacker != null) {
                 unpacker.close();
             }
         }
     }
 
-    private int unpack(byte[] buffer, int at, int length) throws IOException {
-        try {
-            if (unpacker == null) {
-                unpacker = new Unpacker(channel);
-            }
-            int count = unpacker.read(buffer, at, length);
-            if (count < 0) {
-                requireWholeLastPart(unpacker);
-            }
-            return count;
-        } catch (EOFException | ZipException e) {
-            throw channel.size() < file.size()
-                    ? shrank()
-                    : new IOException(file.path() + " is cut short, damaged or not in gzip's format: " + e, e);
+    private InputStream source() throws IOException {
+        if (!file.isCompressed()) {
+            onDisk.seek(position);
+            return onDisk;
         }
+        if (unpacker == null) {
+            unpacker = new Unpacker(onDisk);
+        }
+        unpacker.skipNBytes(position - unpacked);
+        unpacked = position;
+        return unpacker;
     }
 
-    /**
-     * A gzip file may have several parts, and the JDK takes a cut in a later part's header for the end. A whole file
-     * ends with the size of its last part.
-     */
-    private void requireWholeLastPart(Unpacker finished) throws IOException {
-        ByteBuffer last = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        if (channel.read(last, Math.max(0, file.size() - Integer.BYTES)) != Integer.BYTES
-                || last.getInt(0) != finished.lastPartSize()) {
-            throw new EOFException("stray bytes follow its last whole part");
-        }
-    }
-
-    private IOException shrank() throws IOException {
-        return new IOException(file.path() + " shrank from " + file.size() + " to " + channel.size()
-                + " bytes while it was read. Keep writers away from it.");
-    }
-
-    private static final class Unpacker extends GZIPInputStream {
-        Unpacker(FileChannel channel) throws IOException {
-            super(Channels.newInputStream(channel), 1 << 16);
-        }
-
-        int lastPartSize() {
-            return (int) inf.getBytesWritten();
-        }
+    private IOException damaged(IOException cause) {
+        return new IOException(file.path() + " is cut short, damaged or not in gzip's format: " + cause, cause);
     }
 }

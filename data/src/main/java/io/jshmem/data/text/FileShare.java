@@ -1,9 +1,10 @@
 package io.jshmem.data.text;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The lines of a file that start at or after the byte {@code from}, and before the byte {@code to}. */
+/** The lines or rows of a file that start at or after the byte {@code from}, and before the byte {@code to}. */
 public record FileShare(InputFile file, long from, long to) {
     /** The length of the files laid end to end. An empty one counts a byte, so that some member opens it. */
     public static long lengthOf(List<InputFile> files) {
@@ -11,17 +12,17 @@ public record FileShare(InputFile file, long from, long to) {
     }
 
     /** What lies in a range of the files laid end to end. A compressed file goes with the range that has its middle. */
-    public static List<FileShare> within(List<InputFile> files, long start, long count) {
+    public static List<FileShare> within(List<InputFile> files, long start, long count) throws IOException {
         List<FileShare> shares = new ArrayList<>();
         long from = start;
         for (InputFile file : files) {
             long to = from + count;
             if (file.isCompressed()) {
                 if (from <= weight(file) / 2 && weight(file) / 2 < to) {
-                    shares.add(new FileShare(file, 0, Long.MAX_VALUE));
+                    shares.add(new FileShare(file.withEnds(), 0, Long.MAX_VALUE));
                 }
-            } else if (Math.max(from, 0) < Math.min(to, file.size())) {
-                shares.add(new FileShare(file, Math.max(from, 0), Math.min(to, file.size())));
+            } else if (Math.max(from, 0) < Math.min(to, weight(file))) {
+                shares.add(new FileShare(file.withEnds(), Math.max(from, 0), Math.min(to, weight(file))));
             }
             from -= weight(file);
         }

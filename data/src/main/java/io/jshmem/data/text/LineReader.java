@@ -1,26 +1,16 @@
 package io.jshmem.data.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.Closeable;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a share of one file. It finds their ends among the bytes, and then decodes each by itself. */
-public final class LineReader implements Closeable {
+public final class LineReader implements ShareReader<String> {
     private static final int MAX_LINE_BYTES = 256 << 20;
     private static final int READ_BYTES = 1 << 16;
-    private static final char BYTE_ORDER_MARK = '\ufeff';
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101_0101_0101_0101L;
 
     private final FileShare share;
     private final Charset charset;
@@ -38,12 +28,7 @@ public final class LineReader implements Closeable {
     private LineReader(FileShare share, Charset charset) throws IOException {
         this.share = share;
         this.charset = charset;
-        bytes = new FileBytes(share.file());
-    }
-
-    /** Whether lines can be found in this charset without decoding what comes before them. */
-    public static boolean canSplit(Charset charset) {
-        return charset.canEncode() && Arrays.equals("\n\r".getBytes(charset), new byte[] {'\n', '\r'});
+        bytes = new FileBytes(share.file(), 0);
     }
 
     public static LineReader open(FileShare share, Charset charset, int headerLines) throws IOException {
@@ -57,7 +42,7 @@ public final class LineReader implements Closeable {
         }
     }
 
-    /** Null at the end of the share. */
+    @Override
     public @Nullable String next() throws IOException {
         if (base + at >= share.to()) {
             return null;
@@ -100,22 +85,8 @@ public final class LineReader implements Closeable {
     }
 
     private void passByteOrderMark() throws IOException {
-        byte[] mark = String.valueOf(BYTE_ORDER_MARK)
-                .getBytes(charset.newEncoder().canEncode(BYTE_ORDER_MARK) ? charset : UTF_8);
-        boolean more = true;
-        while (more && end < mark.length) {
-            more = fill();
-        }
-        if (startsWith(mark)) {
-            at = mark.length;
-        } else if (startsWith((byte) 0xff, (byte) 0xfe) || startsWith((byte) 0xfe, (byte) 0xff)) {
-            throw new IOException(share.file().path() + " is not in the charset " + charset
-                    + ": at byte offset 0 it has the mark of UTF-16, which cannot be split. Save it as UTF-8.");
-        }
-    }
-
-    private boolean startsWith(byte... prefix) {
-        return Arrays.equals(buffer, 0, Math.min(end, prefix.length), prefix, 0, prefix.length);
+        while (end < Charsets.MARK_BYTES && fill()) {}
+        at = Charsets.markLength(share.file(), charset, buffer, end);
     }
 
     /** Passes a line without holding it, and gives up at the end of the share. */
@@ -148,23 +119,9 @@ public final class LineReader implements Closeable {
         return at + length;
     }
 
-    /** The first CR or LF, or the end of the buffer. It tests eight bytes at a time for a zero after an xor. */
+    /** The first CR or LF, or the end of the buffer. */
     private int lineEnd(int from) {
-        int i = from;
-        while (i <= end - Long.BYTES) {
-            long word = (long) WORD.get(buffer, i);
-            long lf = word ^ ('\n' * ONES);
-            long cr = word ^ ('\r' * ONES);
-            long found = (((lf - ONES) & ~lf) | ((cr - ONES) & ~cr)) & (ONES << 7);
-            if (found != 0) {
-                return i + Long.numberOfTrailingZeros(found) / Byte.SIZE;
-            }
-            i += Long.BYTES;
-        }
-        while (i < end && buffer[i] != '\n' && buffer[i] != '\r') {
-            i++;
-        }
-        return i;
+        return ByteSearch.first(buffer, from, end, '\n', '\r');
     }
 
     /** Drops what lies before the next line, and reads more. False at the end of the file. */
@@ -187,18 +144,8 @@ public final class LineReader implements Closeable {
         ByteBuffer line = ByteBuffer.wrap(buffer, at, stop - at);
         try {
             var _ = charset.newDecoder().decode(line);
-        } catch (CharacterCodingException e) {
-            throw new IOException(
-                    String.format(
-                            Locale.ROOT,
-                            "%s is not in the charset %s: at byte offset %d%s it has 0x%02x. Name its charset, as in"
-                                    + " TextFiles.of(...).charset(Charset.forName(\"windows-1252\")).",
-                            share.file().path(),
-                            charset,
-                            base + line.position(),
-                            share.file().isCompressed() ? " after unpacking" : "",
-                            buffer[line.position()]),
-                    e);
+        } catch (CharacterCodingException _) {
+            throw NotText.undecodable(share.file(), charset, base + line.position(), buffer[line.position()]);
         }
     }
 }
