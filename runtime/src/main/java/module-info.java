@@ -9,9 +9,12 @@ module io.jshmem.runtime {
     requires io.jshmem.os;
     requires jdk.jfr;
     requires jdk.management;
+    requires jdk.net;
 
     exports io.jshmem;
     exports io.jshmem.runtime.bootstrap to
+            io.jshmem.launcher;
+    exports io.jshmem.runtime.control to
             io.jshmem.launcher;
     exports io.jshmem.runtime.local to
             io.jshmem.launcher;
@@ -22,9 +25,12 @@ module io.jshmem.runtime {
             io.jshmem.framework;
     opens io.jshmem.runtime.profile to
             jdk.jfr;
+    opens io.jshmem.runtime.tcp to
+            io.jshmem.framework;
 
     provides io.jshmem.spi.bootstrap.BootstrapComponent with
             io.jshmem.runtime.bootstrap.SingletonComponent,
             io.jshmem.runtime.bootstrap.ThreadsComponent,
-            io.jshmem.runtime.local.LocalComponent;
+            io.jshmem.runtime.local.LocalComponent,
+            io.jshmem.runtime.tcp.TcpBootstrapComponent;
 }

@@ -4,6 +4,7 @@ import io.jshmem.mca.Mca;
 import io.jshmem.runtime.bootstrap.ThreadJob;
 import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.runtime.startup.StartUp;
+import io.jshmem.runtime.tcp.Discovery;
 import io.jshmem.spi.ComponentException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,24 +46,46 @@ final class Jobs {
         }
     }
 
+    /** Makes a new PE, whatever else this JVM runs. It takes no lock, since that PE's peers may be joining beside it. */
+    static Shmem join(Map<String, String> settings, Rendezvous where) {
+        Mca mca = configure(settings, "tcp");
+        return ScopedValue.where(Discovery.CURRENT, where.discovery).call(() -> new Shmem(StartUp.join(mca)));
+    }
+
+    static void runJoined(Map<String, String> settings, Rendezvous where, Program program) {
+        Objects.requireNonNull(program, "program");
+        try {
+            runAsThisThreads(join(settings, where), program);
+        } catch (Exception e) {
+            throw unchecked(e);
+        }
+    }
+
     static void runThreads(Map<String, String> settings, int pes, Program program) {
         Objects.requireNonNull(program, "program");
         if (pes < 1 || pes > ThreadJob.MOST_PES) {
             throw new IllegalArgumentException("runThreads takes 1 to " + ThreadJob.MOST_PES + " PEs, not " + pes);
         }
-        Map<String, String> withThreads = new LinkedHashMap<>(settings);
-        withThreads.put("bootstrap.select", "threads");
-        Mca mca = StartUp.configure(withThreads);
-        Optional<Throwable> failure = newJob(pes, mca).run(() -> {
-            Shmem shmem = new Shmem(StartUp.join(mca));
-            var _ = ScopedValue.where(THIS_THREADS, shmem).call(() -> {
-                runToEnd(shmem, program);
-                return shmem;
-            });
-        });
+        Mca mca = configure(settings, "threads");
+        Optional<Throwable> failure =
+                newJob(pes, mca).run(() -> runAsThisThreads(new Shmem(StartUp.join(mca)), program));
         if (failure.isPresent()) {
             throw unchecked(failure.get());
         }
+    }
+
+    private static Mca configure(Map<String, String> settings, String bootstrap) {
+        Map<String, String> all = new LinkedHashMap<>(settings);
+        all.put("bootstrap.select", bootstrap);
+        return StartUp.configure(all);
+    }
+
+    /** Inside the program, {@code init} and {@code run} nest into this PE. */
+    private static void runAsThisThreads(Shmem shmem, Program program) throws Exception {
+        var _ = ScopedValue.where(THIS_THREADS, shmem).call(() -> {
+            runToEnd(shmem, program);
+            return shmem;
+        });
     }
 
     private static ThreadJob newJob(int pes, Mca mca) {

@@ -2,6 +2,7 @@ package io.jshmem;
 
 import io.jshmem.memheap.Segment;
 import io.jshmem.os.BulkCopy;
+import io.jshmem.os.NativeAccess;
 import io.jshmem.runtime.memory.Storage;
 import io.jshmem.runtime.rma.Stream;
 import io.jshmem.spi.Region;
@@ -24,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class RemoteArray<S extends SymmetricArray<S>, A>
         permits RemoteBytes, RemoteShorts, RemoteNumbers {
     /** All of memory, as a constant whose lifetime and rights the JIT need not check. Only {@link #direct} and {@link SymmetricArray#addressOf} lead here. */
-    static final MemorySegment ADDRESSES = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    static final MemorySegment ADDRESSES =
+            NativeAccess.isAvailable() ? MemorySegment.NULL.reinterpret(Long.MAX_VALUE) : MemorySegment.NULL;
 
     final SymmetricArray<S> array;
     final int pe;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One processing element (PE) of a job.
@@ -84,11 +85,35 @@ public final class Shmem {
         if (depth.get() > 1) {
             barrierAll();
         } else {
-            lostMail = self.shutdown();
+            lostMail = leave();
         }
         depth.decrementAndGet();
         if (lostMail.isPresent()) {
             throw lostMail.get();
+        }
+    }
+
+    /** A JVM that outlives its PEs must get the PE's threads and memory back from a job that has failed, too. */
+    private Optional<IllegalStateException> leave() {
+        try {
+            return self.shutdown();
+        } catch (PeerFailedException | JobExitException e) {
+            if (self.bootstrap().sharesProcess()) {
+                fail(e);
+            }
+            throw e;
+        }
+    }
+
+    /**
+     * Fails the job, from any thread. On every PE, this one too, waits then throw a {@link PeerFailedException} that
+     * quotes {@code why}. Once this PE has left the job, it does nothing.
+     */
+    public void cancel(String why) {
+        ShmemException cause = new ShmemException("the job was cancelled: " + Objects.requireNonNull(why, "why"));
+        if (isRunning()) {
+            self.bootstrap().fail(cause);
+            self.health().peerFailed(myPe, cause.toString());
         }
     }
 
@@ -210,7 +235,7 @@ public final class Shmem {
 
     /**
      * Ends all PEs, whatever they are doing, with {@code status} as the job's; standard output and error are flushed. It
-     * never returns: where PEs are threads it throws {@link JobExitException}. A process keeps the low 8 bits of
+     * never returns: where PEs are threads or have {@linkplain Builder#join joined}, it throws {@link JobExitException}. A process keeps the low 8 bits of
      * its status; where those alone would read as success, as for 256, the status is 255.
      */
     public void globalExit(int status) {
@@ -265,6 +290,8 @@ public final class Shmem {
     public static final class Builder {
         private final Map<String, String> settings = new LinkedHashMap<>();
 
+        private @Nullable Rendezvous where;
+
         private Builder() {}
 
         /** Sets a key, in either spelling. A bad key or value is a {@link ConfigurationException} when the job starts. */
@@ -273,19 +300,35 @@ public final class Shmem {
             return this;
         }
 
+        /**
+         * Has {@link #run} and {@link #init} make a new PE that joins a job at {@code where}, whatever else this JVM runs.
+         * Such a PE never ends its JVM. Inside its {@code run}, {@link Shmem#init} and {@link Shmem#run} nest into it.
+         */
+        public Builder join(Rendezvous where) {
+            this.where = Objects.requireNonNull(where, "where");
+            return this;
+        }
+
         /** As {@link Shmem#run}. */
         public void run(Program p) {
-            Jobs.run(settings, p);
+            if (where == null) {
+                Jobs.run(settings, p);
+            } else {
+                Jobs.runJoined(settings, where, p);
+            }
         }
 
         /** As {@link Shmem#runThreads}. */
         public void runThreads(int pes, Program p) {
+            if (where != null) {
+                throw new IllegalStateException("runThreads makes a job of its own, so it cannot join one. Call run.");
+            }
             Jobs.runThreads(settings, pes, p);
         }
 
         /** As {@link Shmem#init}. */
         public Shmem init() {
-            return Jobs.init(settings);
+            return where == null ? Jobs.init(settings) : Jobs.join(settings, where);
         }
     }
 }

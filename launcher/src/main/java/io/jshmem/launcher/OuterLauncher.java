@@ -5,11 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What {@code mpirun}, {@code mpiexec} or {@code srun} tells a process through its environment. */
+/** What {@code mpirun}, {@code mpiexec}, {@code srun} or {@code torchrun} tells a process through its environment. */
 record OuterLauncher(Map<String, String> environment) {
-    /** Open MPI's, MPICH's and Slurm's, which reads like "4(x2),3". */
-    private static final List<String> LOCAL_SIZES =
-            List.of("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "PMI_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE");
+    /** Open MPI's, MPICH's, torchrun's and Slurm's, which reads like "4(x2),3". */
+    private static final List<String> LOCAL_SIZES = List.of(
+            "OMPI_COMM_WORLD_LOCAL_SIZE",
+            "MPI_LOCALNRANKS",
+            "PMI_LOCAL_SIZE",
+            "LOCAL_WORLD_SIZE",
+            "SLURM_STEP_TASKS_PER_NODE");
 
     static OuterLauncher ofThisProcess() {
         return new OuterLauncher(LauncherEnvironment.variables());
@@ -17,7 +21,10 @@ record OuterLauncher(Map<String, String> environment) {
 
     /** The number that this process will have as a PE; 0 if it is a job of its own. */
     int rank() {
-        for (String name : List.of("PMIX_RANK", "PMI_RANK", "SLURM_PROCID")) {
+        List<String> names = LauncherEnvironment.namesSeveralRanks(environment)
+                ? List.of("PMIX_RANK", "PMI_RANK", "RANK", "JOB_COMPLETION_INDEX")
+                : List.of("PMIX_RANK", "PMI_RANK", "SLURM_PROCID");
+        for (String name : names) {
             String value = environment.get(name);
             if (value != null && value.matches("\\d{1,9}")) {
                 return Integer.parseInt(value);
@@ -30,6 +37,7 @@ record OuterLauncher(Map<String, String> environment) {
     boolean isPresent() {
         return environment.containsKey("PMIX_RANK")
                 || environment.containsKey("PMI_RANK")
+                || LauncherEnvironment.namesSeveralRanks(environment)
                 || !environment.getOrDefault("SLURM_STEP_NUM_TASKS", "1").equals("1");
     }
 

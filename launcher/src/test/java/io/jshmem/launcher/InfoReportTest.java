@@ -2,12 +2,12 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.mca.LaunchSettings;
+import io.jshmem.mca.Mca;
 import io.jshmem.shaded.config.Config;
 import io.jshmem.shaded.config.ConfigFactory;
 import io.jshmem.shaded.config.ConfigParseOptions;
 import io.jshmem.shaded.config.ConfigSyntax;
-import io.jshmem.mca.LaunchSettings;
-import io.jshmem.mca.Mca;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -175,6 +175,12 @@ public final class SymmetricHeap {
         block.extent.liveBlocks--;
     }
 
+    /** Ends a block that the program can still reach. Its place is never given out again, and goes with its segment. */
+    public void abandon(Block block) {
+        retire(block);
+        block.extent.liveBlocks--;
+    }
+
     /** Gives the segment of a large block back to the system, if nothing else lies in it. All PEs have freed the block. */
     public void trimAfter(Block block) {
         if (block.byteSize >= LARGE_BYTES) {

@@ -31,6 +31,7 @@ public final class BulkCopy {
     public static void copy(MemorySegment source, long from, MemorySegment destination, long to, long bytes) {
         if (bytes < LIBC_FROM
                 || bytes > LIBC_UP_TO
+                || !NativeAccess.isAvailable()
                 || destination.isReadOnly()
                 || mayFault(source)
                 || mayFault(destination)) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The variables by which mpirun, mpiexec or srun gives this process its place in a job.
+ * The variables by which mpirun, mpiexec, srun or torchrun gives this process its place in a job.
  *
  * <p>A program that a PE starts inherits them, and must not take the PE's place. A wrapper script passes them on in the
  * same way, and then they do count. So a PE marks itself with a thread of a known name, and a process looks for that
@@ -23,8 +23,18 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class LauncherEnvironment {
     private static final String MARK = "jshmem-is-pe";
-    private static final List<String> PLACE =
-            List.of("PMIX_NAMESPACE", "PMIX_RANK", "PMI_FD", "PMI_RANK", "PMI_SIZE", "SLURM_STEP_ID", "SLURM_PROCID");
+    private static final List<String> PLACE = List.of(
+            "PMIX_NAMESPACE",
+            "PMIX_RANK",
+            "PMI_FD",
+            "PMI_RANK",
+            "PMI_SIZE",
+            "SLURM_STEP_ID",
+            "SLURM_PROCID",
+            "WORLD_SIZE",
+            "RANK",
+            "JOB_COMPLETION_INDEX",
+            "MASTER_PORT");
 
     /** It hands out places that may read the same as those of a job in which it runs. */
     private static final String MPIEXEC_DAEMON = "hydra_pmi_proxy";
@@ -39,6 +49,12 @@ public final class LauncherEnvironment {
     /** This process's environment; or an empty one, if the place that it names belongs to an ancestor. */
     public static Map<String, String> variables() {
         return VARIABLES;
+    }
+
+    /** Whether {@code WORLD_SIZE} asks for more than one PE. What is no number counts, so that it is refused and not ignored. */
+    public static boolean namesSeveralRanks(Map<String, String> environment) {
+        String size = environment.getOrDefault("WORLD_SIZE", "").strip();
+        return !size.isEmpty() && !size.equals("1");
     }
 
     /** Shows the processes that this one starts that its place is taken. */

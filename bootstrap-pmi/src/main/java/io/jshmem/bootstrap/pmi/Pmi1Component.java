@@ -2,6 +2,7 @@ package io.jshmem.bootstrap.pmi;
 
 import io.jshmem.os.InheritedSocket;
 import io.jshmem.os.LauncherEnvironment;
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
@@ -23,6 +24,9 @@ public final class Pmi1Component implements BootstrapComponent {
 
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         for (String variable : List.of("PMI_FD", "PMI_RANK", "PMI_SIZE")) {
             if (number(variable) < 0) {
                 return Probe.unusable("this process was not started by mpiexec or srun --mpi=pmi2 (" + variable

@@ -1,6 +1,7 @@
 package io.jshmem.bootstrap.pmi;
 
 import io.jshmem.os.LauncherEnvironment;
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
@@ -23,6 +24,9 @@ public final class PmixComponent implements BootstrapComponent {
 
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         if (LauncherEnvironment.variables().get("PMIX_RANK") == null) {
             return Probe.unusable("this process was not started by mpirun or srun --mpi=pmix (PMIX_RANK is not set)");
         }

@@ -14,6 +14,7 @@ import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
 import io.jshmem.Window;
 import io.jshmem.it.support.Background;
+import io.jshmem.os.NativeAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -144,6 +145,10 @@ public final class BadStateCases {
 
         Witness witness = Witness.allocate(shmem, 8);
         SymmetricLongs live = witness.array();
+        if (NativeAccess.isAvailable()) {
+            illegalState(
+                    () -> segment.fill((byte) 1), () -> mapped.orElse(segment).fill((byte) 1));
+        }
         illegalState(
                 () -> array.get(0),
                 () -> array.set(0, 1),
@@ -152,8 +157,6 @@ public final class BadStateCases {
                 () -> slice.copyFrom(0, new long[1]),
                 () -> array.slice(0, 1).set(0, 1),
                 () -> array.segment().fill((byte) 1),
-                () -> segment.fill((byte) 1),
-                () -> mapped.orElse(segment).fill((byte) 1),
                 () -> array.test(0, Cmp.EQ, 0),
                 () -> array.waitUntil(0, Cmp.EQ, 1),
                 () -> slice.waitUntilAll(Cmp.EQ, 1),

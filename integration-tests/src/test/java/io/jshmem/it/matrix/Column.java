@@ -57,7 +57,8 @@ public final class Column {
     private enum Start {
         THREADS,
         PROCESSES,
-        LAUNCHED
+        LAUNCHED,
+        BY_VARIABLES
     }
 
     private final Start start;
@@ -67,6 +68,7 @@ public final class Column {
     private final List<String> jvmOptions = new ArrayList<>();
     private final List<Class<?>> holders = new ArrayList<>(USUAL_CASES);
     private boolean optimising;
+    private boolean nativeAccess = true;
     private Predicate<String> wanted = containing(System.getProperty("matrix.cases", ""));
     private String classPath = Jshmem.classPath();
 
@@ -93,6 +95,11 @@ public final class Column {
         return new Column(Start.LAUNCHED, pes).under(launcher);
     }
 
+    /** Plain {@code java} processes that join through PE 0, with only the environment's variables to go by. */
+    public static Column joined(int pes) {
+        return new Column(Start.BY_VARIABLES, pes).under(Jshmem.byVariables(pes));
+    }
+
     /** Gives every PE a setting, such as {@code spml} or {@code runtime.check-ordering}. */
     public Column set(String key, Object value) {
         settings.put(key, value.toString());
@@ -102,6 +109,12 @@ public final class Column {
     /** Puts words before the command so far: a script in {@code tools}, or {@code env NAME=VALUE}. */
     public Column under(Object... words) {
         wrapper.addAll(0, List.of(words));
+        return this;
+    }
+
+    /** Puts words after those of {@link #under}, just before the command itself. */
+    public Column within(Object... words) {
+        wrapper.addAll(List.of(words));
         return this;
     }
 
@@ -120,6 +133,12 @@ public final class Column {
     /** Each transport's one column as users run it: on C2, and with the races that only compiled loops can lose. */
     public Column asUsersRunIt() {
         return optimising().also(RaceCases.class, HotLoopCases.class);
+    }
+
+    /** Has plain {@code java} refuse every native call. */
+    public Column withoutNativeAccess() {
+        nativeAccess = false;
+        return this;
     }
 
     /** Keeps the cases that move data, for a column that differs from another only in a transport's settings. */
@@ -219,14 +238,17 @@ public final class Column {
         if (!optimising) {
             options.add(Checkout.QUICK_JIT);
         }
-        if (start == Start.THREADS) {
+        if (start == Start.THREADS || start == Start.BY_VARIABLES) {
             Stream<String> properties =
                     settings.entrySet().stream().map(entry -> "-Djshmem." + entry.getKey() + "=" + entry.getValue());
             List<String> java = Checkout.java(
                     CaseRunner.class,
                     Stream.concat(options.stream(), properties).toArray(String[]::new));
             java.set(java.indexOf("-cp") + 1, classPath);
-            return command.with(java, folder, pes);
+            if (!nativeAccess) {
+                java.set(java.indexOf("--enable-native-access=ALL-UNNAMED"), "--illegal-native-access=deny");
+            }
+            return command.with(java, folder, start == Start.THREADS ? pes : List.of());
         }
         command.with(Jshmem.script(), start == Start.PROCESSES ? List.of("run", "-n", pes) : "exec");
         settings.forEach((key, value) -> command.with("--mca", key, value));

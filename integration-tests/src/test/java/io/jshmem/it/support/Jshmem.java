@@ -44,6 +44,15 @@ public final class Jshmem {
         return command("run", "-n", pes, "-cp", classPath(), List.of(options), main.getName());
     }
 
+    /**
+     * The words that start a command {@code pes} times on loopback, as a scheduler would, with the variables of a joined
+     * job. The status is the highest of theirs.
+     */
+    public static List<Object> byVariables(int pes) {
+        Needs.namespaces();
+        return List.of(Checkout.tool("loopback-only"), Checkout.tool("by-variables"), pes);
+    }
+
     /** The words of {@code jshmem exec} for a test's class, to follow those of {@code mpirun}. */
     public static List<Object> exec(Class<?> main, Object... options) {
         return List.of(script(), "exec", "-cp", classPath(), List.of(options), main.getName());

@@ -1,7 +1,7 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.ControlConnection;
-import io.jshmem.runtime.local.Message;
+import io.jshmem.runtime.control.ControlConnection;
+import io.jshmem.runtime.control.Message;
 import io.jshmem.runtime.local.Ticket;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;

@@ -1,7 +1,7 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.ControlConnection;
-import io.jshmem.runtime.local.Message;
+import io.jshmem.runtime.control.ControlConnection;
+import io.jshmem.runtime.control.Message;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +83,12 @@ final class Coordinator implements ControlServer.Listener {
                     atTimeout.answer(pe, waiting.what());
                 }
             }
-            case Message.Hello _, Message.PeerFailed _, Message.Query _ ->
-                ending.failed(pe, "sent a control message out of turn", 1);
+            case Message.Hello _,
+                    Message.PeerFailed _,
+                    Message.Query _,
+                    Message.Lookup _,
+                    Message.TimedOut _,
+                    Message.Refused _ -> ending.failed(pe, "sent a control message out of turn", 1);
         }
     }
 
@@ -92,7 +96,7 @@ final class Coordinator implements ControlServer.Listener {
         pe.joins++;
         pe.inJob = true;
         ending.setGracePeriod(join.gracePeriod());
-        hangs.setPatience(join.hangReport());
+        hangs.setThreshold(join.hangReport());
         if (pe.joins > mostJoins) {
             mostJoins = pe.joins;
             int round = pe.joins;

@@ -1,7 +1,7 @@
 package io.jshmem.launcher.job;
 
-import io.jshmem.runtime.local.Message.Blame;
-import io.jshmem.runtime.local.Message.Threw;
+import io.jshmem.runtime.control.Message.Blame;
+import io.jshmem.runtime.control.Message.Threw;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

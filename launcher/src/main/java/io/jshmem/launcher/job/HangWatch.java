@@ -16,7 +16,7 @@ final class HangWatch {
     private final EventLoop loop;
     private final JobEnding ending;
     private final Console console;
-    private Duration patience = Duration.ZERO;
+    private Duration threshold = Duration.ZERO;
     private @Nullable WaitSurvey survey;
     private boolean repeatDue;
     private boolean reported;
@@ -31,8 +31,8 @@ final class HangWatch {
     }
 
     /** The value of {@code runtime.hang-report}. */
-    void setPatience(Duration patience) {
-        this.patience = patience;
+    void setThreshold(Duration threshold) {
+        this.threshold = threshold;
     }
 
     void stalled(PeStatus pe, boolean stalled) {
@@ -46,8 +46,8 @@ final class HangWatch {
     /** A PE in a fence waits too, though its own watchdog cannot see that. */
     void fenceBegan() {
         long fence = fencesEnded;
-        if (patience.isPositive()) {
-            loop.after(patience, () -> {
+        if (threshold.isPositive()) {
+            loop.after(threshold, () -> {
                 if (fencesEnded == fence) {
                     fenceOverdue = true;
                     look();

@@ -1,8 +1,8 @@
 package io.jshmem.launcher.job;
 
 import io.jshmem.os.Processes;
-import io.jshmem.runtime.local.Message;
-import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.runtime.control.Message;
+import io.jshmem.runtime.control.Message.Blame;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.jshmem.launcher.job;
 
 import io.jshmem.runtime.bootstrap.WaitTable;
-import io.jshmem.runtime.local.Message;
+import io.jshmem.runtime.control.Message;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

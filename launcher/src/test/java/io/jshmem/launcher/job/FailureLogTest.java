@@ -2,8 +2,8 @@ package io.jshmem.launcher.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.local.Message.Blame;
-import io.jshmem.runtime.local.Message.Threw;
+import io.jshmem.runtime.control.Message.Blame;
+import io.jshmem.runtime.control.Message.Threw;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
@@ -25,6 +26,9 @@ public final class PsmComponent implements SpmlComponent {
 
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         if (!Files.exists(Path.of(DEVICE))) {
             return Probe.unusable("there is no " + DEVICE + ": it needs an Omni-Path card and the driver hfi1");
         }

@@ -13,9 +13,9 @@ abstract class InProcessBootstrap implements Bootstrap {
     private final AtomicLong lookups = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
 
-    InProcessBootstrap(Seat seat) {
-        state = seat.state();
-        rank = seat.rank();
+    InProcessBootstrap(ThreadRank place) {
+        state = place.state();
+        rank = place.rank();
     }
 
     @Override

@@ -36,6 +36,11 @@ public final class SingletonComponent implements BootstrapComponent {
     }
 
     static Probe probe(Map<String, String> environment) {
+        if (LauncherEnvironment.namesSeveralRanks(environment)) {
+            return Probe.unusable(
+                    "this process is one PE of a job (WORLD_SIZE=" + environment.get("WORLD_SIZE")
+                            + "), which the bootstrap tcp joins. For unrelated jobs of one PE each, set bootstrap = singleton.");
+        }
         for (String variable : SIZE_VARIABLES) {
             if (!environment.getOrDefault(variable, "1").equals("1")) {
                 return underLauncher(variable, environment);
@@ -64,7 +69,7 @@ public final class SingletonComponent implements BootstrapComponent {
     static final class Alone extends InProcessBootstrap {
         @Inject
         Alone() {
-            super(new Seat(new ThreadJobState(1), 0));
+            super(new ThreadRank(new ThreadJobState(1), 0));
         }
     }
 }

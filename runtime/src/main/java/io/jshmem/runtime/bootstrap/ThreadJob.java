@@ -75,13 +75,13 @@ public final class ThreadJob {
                 running.countDown();
             }
         };
-        Seat seat = new Seat(state, pe);
+        ThreadRank place = new ThreadRank(state, pe);
         try {
             // Daemons, so that a PE which computes for ever after a failure does not keep the JVM alive.
             threads.add(Thread.ofPlatform()
                     .name("PE " + pe)
                     .daemon()
-                    .start(() -> ScopedValue.where(Seat.TAKEN, seat).run(life)));
+                    .start(() -> ScopedValue.where(ThreadRank.CURRENT, place).run(life)));
         } catch (OutOfMemoryError e) {
             state.fail(pe, e);
         }

@@ -25,7 +25,7 @@ public final class ThreadsComponent implements BootstrapComponent {
 
     @Override
     public Probe probe(Settings settings) {
-        return Seat.TAKEN.isBound()
+        return ThreadRank.CURRENT.isBound()
                 ? Probe.usable("PEs are threads of this JVM")
                 : Probe.unusable("it serves only Shmem.runThreads");
     }
@@ -40,7 +40,7 @@ public final class ThreadsComponent implements BootstrapComponent {
 
         @Inject
         AsThread(Settings settings) {
-            super(Seat.TAKEN.get());
+            super(ThreadRank.CURRENT.get());
             nodes = settings.getInt("bootstrap.threads.nodes", 1, Integer.MAX_VALUE);
         }
 

@@ -29,7 +29,8 @@ public final class WaitTable {
         return table.toString();
     }
 
-    private static String ranges(BitSet pes) {
+    /** As in "0-2,5". */
+    public static String ranges(BitSet pes) {
         StringJoiner text = new StringJoiner(",");
         for (int from = pes.nextSetBit(0); from >= 0; from = pes.nextSetBit(pes.nextClearBit(from))) {
             int last = pes.nextClearBit(from) - 1;

@@ -1,9 +1,12 @@
 package io.jshmem.runtime.local;
 
+import io.jshmem.JobExitException;
 import io.jshmem.os.LauncherEnvironment;
 import io.jshmem.os.Processes;
 import io.jshmem.runtime.bootstrap.ProcessTimeout;
-import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.runtime.control.Exceptions;
+import io.jshmem.runtime.control.Message;
+import io.jshmem.runtime.control.Message.Blame;
 import io.jshmem.spi.SetupException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +20,9 @@ public final class PeMain {
 
     /** Takes the program's main class, then its arguments. */
     public static void main(String[] args) {
-        LauncherLine line = Ticket.ofThisProcess().map(PeMain::connect).orElse(null);
-        if (line == null) {
+        LauncherConnection launcher =
+                Ticket.ofThisProcess().map(PeMain::connect).orElse(null);
+        if (launcher == null) {
             LauncherEnvironment.takePlace();
             ProcessTimeout.start();
         }
@@ -27,34 +31,36 @@ public final class PeMain {
         } catch (Throwable thrown) {
             int status = 1;
             try {
-                status = report(thrown, line);
+                status = report(thrown, launcher);
             } finally {
                 System.exit(status);
             }
         }
     }
 
-    private static LauncherLine connect(Ticket ticket) {
-        LauncherLine line;
+    private static LauncherConnection connect(Ticket ticket) {
+        LauncherConnection launcher;
         try {
-            line = LauncherLine.open(ticket);
+            launcher = LauncherConnection.open(ticket);
         } catch (SetupException e) {
             Ticket.removeSocket(ticket.socket());
             System.err.println("jshmem: " + e.getMessage());
             System.exit(1);
             throw e;
         }
-        // A PE that is stopped cannot see its line close.
+        // A PE that is stopped cannot see its connection close.
         Processes.continueWhenParentEnds();
-        return line;
+        return launcher;
     }
 
-    private static int report(Throwable thrown, @Nullable LauncherLine line) {
-        if (line != null) {
-            line.report(thrown);
+    private static int report(Throwable thrown, @Nullable LauncherConnection launcher) {
+        if (launcher != null) {
+            launcher.report(thrown);
+        } else if (thrown instanceof JobExitException exit) {
+            return Processes.exitStatus(exit.status());
         }
         Message.Threw threw = Exceptions.describe(thrown);
-        if (line == null) {
+        if (launcher == null) {
             print(thrown, threw);
         }
         return threw.blame() == Blame.CONFIGURATION ? 2 : 1;

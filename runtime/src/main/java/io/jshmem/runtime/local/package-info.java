@@ -1,7 +1,4 @@
-/**
- * The PE's side of {@code jshmem run}: the bootstrap {@code local}, the main class of every PE, and the control protocol
- * that it shares with the launcher. None of it is for applications.
- */
+/** The PE's side of {@code jshmem run}: the bootstrap {@code local}, and the main class of every PE. */
 @NullMarked
 package io.jshmem.runtime.local;
 

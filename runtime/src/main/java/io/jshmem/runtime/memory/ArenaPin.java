@@ -1,5 +1,6 @@
 package io.jshmem.runtime.memory;
 
+import io.jshmem.os.NativeAccess;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the arenas of a window from closing. All windows of a JVM share the threads that this takes. A thread can let go
  * only of all its arenas at once, so for every change a new one takes over before the old one ends.
+ *
+ * <p>Without native calls it holds nothing, and need not: every access then passes the JDK's check of the arena.
  */
 final class ArenaPin implements AutoCloseable {
     /** Guarded by itself, as all that it holds is. */
@@ -21,10 +24,14 @@ final class ArenaPin implements AutoCloseable {
 
     /** Throws IllegalStateException if an arena is closed already. */
     ArenaPin(List<MemorySegment> segments) {
+        if (!segments.stream().allMatch(segment -> segment.scope().isAlive())) {
+            throw new IllegalStateException(PinningThread.CLOSED);
+        }
         scopes = new ArrayList<>();
         synchronized (GROUPS) {
             for (MemorySegment segment : segments) {
-                if (!segment.scope().equals(Arena.global().scope())) {
+                if (NativeAccess.isAvailable()
+                        && !segment.scope().equals(Arena.global().scope())) {
                     groupFor(segment.scope()).add(segment);
                     scopes.add(segment.scope());
                 }

@@ -154,6 +154,8 @@ public final class Memory implements AutoCloseable {
         old.end();
         quarantine.isolate(old.calls);
         live.remove(old);
-        return keep(new Storage(this, nextId(), Objects.requireNonNull(old.block), byteSize));
+        Storage shorter = new Storage(this, nextId(), Objects.requireNonNull(old.block), byteSize);
+        shorter.lentForGood = old.lentForGood;
+        return keep(shorter);
     }
 }

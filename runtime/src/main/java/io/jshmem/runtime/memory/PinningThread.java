@@ -20,6 +20,8 @@ final class PinningThread extends Thread {
     /** Each segment nests two calls deeper. */
     static final int MOST_SEGMENTS = 128;
 
+    static final String CLOSED = "the arena of a segment to expose is closed";
+
     private static final long STACK_BYTES = 4 << 20;
     private static final MethodHandle CALL_BACK_WITH = link();
 
@@ -44,7 +46,7 @@ final class PinningThread extends Thread {
             return thread;
         } catch (CompletionException e) {
             thread.release();
-            throw new IllegalStateException("the arena of a segment to expose is closed", e.getCause());
+            throw new IllegalStateException(CLOSED, e.getCause());
         }
     }
 

@@ -22,6 +22,7 @@ final class Quarantine {
     private final ProgressLoop waits;
     private final List<SymmetricHeap.Block> blocks = new ArrayList<>();
     private final List<RunningCalls> calls = new ArrayList<>();
+    private boolean lentForGood;
     private int arraysSinceTry;
     private long bytesSinceTry;
 
@@ -37,6 +38,7 @@ final class Quarantine {
         heap.retire(block);
         blocks.add(block);
         calls.add(ended.calls);
+        lentForGood |= ended.lentForGood;
         bytesSinceTry += block.byteSize();
         if (++arraysSinceTry >= MOST_ARRAYS || bytesSinceTry >= MOST_BYTES) {
             tryToEmpty();
@@ -51,32 +53,31 @@ final class Quarantine {
     void tryToEmpty() {
         arraysSinceTry = 0;
         bytesSinceTry = 0;
-        boolean clear = awaitAccessesTogether();
+        long ended = OtherThreads.now();
+        // PEs that share a JVM have all asked after this, so one look at its threads serves them.
+        boolean inReach = world.voting().vote(null, lentForGood).flag();
+        boolean clear = OtherThreads.awaitAccesses(ended);
         complete(calls);
         calls.clear();
         if (!world.voting().vote(null, !clear).flag()) {
-            blocks.forEach(heap::free);
+            blocks.forEach(inReach ? heap::abandon : heap::free);
             blocks.forEach(heap::trimAfter);
             blocks.clear();
+            lentForGood = false;
         }
     }
 
     /** Collective. On return no PE touches the ended storage that {@code running} belongs to, nor ever will. */
     void isolate(RunningCalls running) {
-        if (!awaitAccessesTogether()) {
+        long ended = OtherThreads.now();
+        world.voting().sync();
+        if (!OtherThreads.awaitAccesses(ended)) {
             waits.until(
                     () -> OtherThreads.awaitAccesses(OtherThreads.now()),
                     "another of its threads to finish an access that may be to freed memory");
         }
         complete(List.of(running));
         world.voting().sync();
-    }
-
-    private boolean awaitAccessesTogether() {
-        long ended = OtherThreads.now();
-        // PEs that share a JVM have all asked after this, so one round serves them.
-        world.voting().sync();
-        return OtherThreads.awaitAccesses(ended);
     }
 
     /** Waits for this PE's calls, and then for the operations that they started. */

@@ -3,6 +3,7 @@ package io.jshmem.runtime.memory;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Segment;
 import io.jshmem.memheap.SymmetricHeap;
+import io.jshmem.os.NativeAccess;
 import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Region;
@@ -53,6 +54,9 @@ public final class Storage {
     private final @Nullable ArenaPin pin;
     private @Nullable Arena lentOut;
     private boolean ended;
+
+    /** Whether the program may hold a segment of it that its end cannot revoke. */
+    volatile boolean lentForGood;
 
     Storage(Memory memory, long id, SymmetricHeap.Block block, long byteSize) {
         this(memory, id, block.segment(), block, byteSize, null);
@@ -154,6 +158,11 @@ public final class Storage {
     @SuppressWarnings("MustBeClosedChecker") // end() closes it.
     public synchronized MemorySegment lend(MemorySegment slice) {
         requireLive();
+        if (!NativeAccess.isAvailable()) {
+            // Only a restricted method can give memory another lifetime.
+            lentForGood = true;
+            return slice;
+        }
         if (lentOut == null) {
             lentOut = Arena.ofShared();
         }
@@ -175,6 +184,7 @@ public final class Storage {
             }
             lentOut = null;
         } catch (IllegalStateException inUseByNativeCode) {
+            lentForGood = true;
             segment.keepMapped();
         }
     }

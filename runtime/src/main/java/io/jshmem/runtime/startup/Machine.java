@@ -1,36 +1,31 @@
 package io.jshmem.runtime.startup;
 
-import io.jshmem.spi.SetupException;
+import com.sun.management.OperatingSystemMXBean;
+import io.jshmem.os.NativeAccess;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** What the kernel says about this node. It reads /proc, as the JDK's management beans take 30 ms to start. */
+/** What the kernel says about this node. It reads /proc where it can, as the JDK's management beans take 30 ms to start. */
 final class Machine {
     private static final Path CGROUPS = Path.of("/sys/fs/cgroup");
 
     private Machine() {}
 
-    /** Equal for processes that can share memory. Host names say nothing about that. */
-    static String identity() {
-        try {
-            return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip()
-                    + Files.readSymbolicLink(Path.of("/proc/self/ns/ipc"));
-        } catch (IOException e) {
-            throw noProc(e);
-        }
-    }
-
     /** The machine's memory, or the limit of this process's cgroup if that is lower. */
     static long memoryBytes() {
+        if (!NativeAccess.isLinux()) {
+            return memoryByTheJdk();
+        }
         try {
             String total = Files.readAllLines(Path.of("/proc/meminfo")).getFirst();
             long kibibytes = Long.parseLong(total.substring("MemTotal:".length(), total.lastIndexOf(' '))
                     .strip());
             return Math.min(kibibytes << 10, cgroupLimit(CGROUPS, Files.readAllLines(Path.of("/proc/self/cgroup"))));
-        } catch (IOException e) {
-            throw noProc(e);
+        } catch (IOException noProc) {
+            return memoryByTheJdk();
         }
     }
 
@@ -56,7 +51,7 @@ final class Machine {
         return limit;
     }
 
-    private static SetupException noProc(IOException e) {
-        return new SetupException("jshmem needs Linux with /proc mounted, and cannot read " + e.getMessage(), e);
+    private static long memoryByTheJdk() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     }
 }

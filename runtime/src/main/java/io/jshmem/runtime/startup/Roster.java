@@ -3,14 +3,17 @@ package io.jshmem.runtime.startup;
 import io.jshmem.mca.Candidate;
 import io.jshmem.mca.Framework;
 import io.jshmem.mca.Mca;
+import io.jshmem.runtime.bootstrap.NodeNames;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spi.bootstrap.Bootstrap;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -20,6 +23,7 @@ final class Roster implements Job {
             List.of(Framework.MEMHEAP, Framework.SSHMEM, Framework.SMSC, Framework.SPML);
     private static final String REFUSED = "refused ";
 
+    private final Bootstrap bootstrap;
     private final int myPe;
     private final int[] nodes;
     private final long id;
@@ -27,28 +31,29 @@ final class Roster implements Job {
     private final long peakHeapBytes;
     private final List<String> orders;
 
-    private Roster(int myPe, int nPes, List<String> lines) {
-        this.myPe = myPe;
+    private Roster(Bootstrap bootstrap, List<String> lines) {
+        this.bootstrap = bootstrap;
+        myPe = bootstrap.rank();
         id = Long.parseLong(lines.get(0));
         maxHeapBytes = Long.parseLong(lines.get(1));
         peakHeapBytes = Long.parseLong(lines.get(2));
-        nodes = expand(lines.get(3), nPes);
+        nodes = expand(lines.get(3), bootstrap.size());
         orders = lines.subList(4, lines.size());
     }
 
     static Roster decide(StartUpVoting voting, Bootstrap bootstrap, Mca mca, JobSettings settings) {
-        Card card = new Card(
-                bootstrap.nodeName().orElseGet(Machine::identity),
+        PeInfo info = new PeInfo(
+                bootstrap.nodeName().orElseGet(NodeNames::ofKernel),
                 bootstrap.sharesProcess(),
                 Machine.memoryBytes(),
                 Runtime.getRuntime().maxMemory(),
                 settings.maxHeapBytes(),
                 settings.sharedByAllPes());
-        String outcome = voting.decide(card.pack(), cards -> count(cards, mca));
+        String outcome = voting.decide(info.pack(), infos -> count(infos, mca));
         if (outcome.startsWith(REFUSED)) {
             throw new SetupException(outcome.substring(REFUSED.length()));
         }
-        return new Roster(bootstrap.rank(), bootstrap.size(), List.of(outcome.split("\n", -1)));
+        return new Roster(bootstrap, List.of(outcome.split("\n", -1)));
     }
 
     @Override
@@ -71,6 +76,16 @@ final class Roster implements Job {
         return id;
     }
 
+    @Override
+    public Optional<byte[]> secret() {
+        return bootstrap.secret();
+    }
+
+    @Override
+    public Optional<InetAddress> localAddress() {
+        return bootstrap.localAddress();
+    }
+
     long maxHeapBytes() {
         return maxHeapBytes;
     }
@@ -87,26 +102,26 @@ final class Roster implements Job {
     }
 
     private static String count(List<String> packed, Mca mca) {
-        List<Card> cards = new ArrayList<>();
+        List<PeInfo> infos = new ArrayList<>();
         Map<String, Integer> nodeNumbers = new HashMap<>();
         int[] nodes = new int[packed.size()];
         int[] pesOnNode = new int[packed.size()];
         for (int pe = 0; pe < nodes.length; pe++) {
-            Card card = Card.unpack(packed.get(pe));
-            cards.add(card);
-            if (!card.sharedSettings().equals(cards.getFirst().sharedSettings())) {
-                return REFUSED + "PE 0 has " + cards.getFirst().sharedSettings() + ", but PE " + pe + " has "
-                        + card.sharedSettings() + ". Give all PEs the same settings.";
+            PeInfo info = PeInfo.unpack(packed.get(pe));
+            infos.add(info);
+            if (!info.sharedSettings().equals(infos.getFirst().sharedSettings())) {
+                return REFUSED + "PE 0 has " + infos.getFirst().sharedSettings() + ", but PE " + pe + " has "
+                        + info.sharedSettings() + ". Give all PEs the same settings.";
             }
-            nodeNumbers.putIfAbsent(card.node(), nodeNumbers.size());
-            nodes[pe] = nodeNumbers.getOrDefault(card.node(), 0);
+            nodeNumbers.putIfAbsent(info.node(), nodeNumbers.size());
+            nodes[pe] = nodeNumbers.getOrDefault(info.node(), 0);
             pesOnNode[nodes[pe]]++;
         }
         long maxHeap = Long.MAX_VALUE;
         long peakHeap = Long.MAX_VALUE;
         for (int pe = 0; pe < nodes.length; pe++) {
-            maxHeap = Math.min(maxHeap, cards.get(pe).heapLimit(pesOnNode[nodes[pe]]));
-            peakHeap = Math.min(peakHeap, cards.get(pe).memory() / pesOnNode[nodes[pe]]);
+            maxHeap = Math.min(maxHeap, infos.get(pe).heapLimit(pesOnNode[nodes[pe]]));
+            peakHeap = Math.min(peakHeap, infos.get(pe).memory() / pesOnNode[nodes[pe]]);
         }
         StringJoiner lines = new StringJoiner("\n");
         lines.add(Long.toString(ThreadLocalRandom.current().nextLong()));
@@ -152,7 +167,7 @@ final class Roster implements Job {
         return nodes;
     }
 
-    record Card(String node, boolean sharesProcess, long memory, long javaHeap, long maxHeap, String sharedSettings) {
+    record PeInfo(String node, boolean sharesProcess, long memory, long javaHeap, long maxHeap, String sharedSettings) {
         String pack() {
             return String.join(
                     "\n",
@@ -164,9 +179,9 @@ final class Roster implements Job {
                     node);
         }
 
-        static Card unpack(String packed) {
+        static PeInfo unpack(String packed) {
             String[] fields = packed.split("\n", 6);
-            return new Card(
+            return new PeInfo(
                     fields[5],
                     Boolean.parseBoolean(fields[0]),
                     Long.parseLong(fields[1]),

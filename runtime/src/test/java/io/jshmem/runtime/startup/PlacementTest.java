@@ -16,7 +16,7 @@ class PlacementTest {
         long memory = 24L << 30;
         long previous = memory / 2;
         for (long javaHeap = 0; javaHeap <= 2 * memory; javaHeap += 100 << 20) {
-            long cap = new Roster.Card("node", false, memory, javaHeap, JobSettings.AUTO, "").heapLimit(2);
+            long cap = new Roster.PeInfo("node", false, memory, javaHeap, JobSettings.AUTO, "").heapLimit(2);
             assertThat(cap).as("with a Java heap of %d", javaHeap).isBetween(memory / 4, previous);
             previous = cap;
         }

@@ -1,5 +1,6 @@
 package io.jshmem.smsc.cma;
 
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
@@ -21,6 +22,9 @@ public final class CmaComponent implements SmscComponent {
     /** A process may always reach itself, so this finds only a kernel or a container that forbids the calls. */
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         try {
             Beacon.OWN.tryReaching(Beacon.NO_PE);
             return Probe.usable("process_vm_readv and process_vm_writev; a job also tries a neighbour");

@@ -1,5 +1,6 @@
 package io.jshmem.smsc.knem;
 
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
@@ -23,6 +24,9 @@ public final class KnemComponent implements SmscComponent {
 
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         String path = settings.getString(DEVICE);
         // Most machines end here, with nothing loaded or linked.
         if (!new File(path).exists()) {

@@ -1,5 +1,6 @@
 package io.jshmem.spml.ofi;
 
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
@@ -21,6 +22,9 @@ public final class OfiComponent implements SpmlComponent {
     /** Loads nothing where it is not wanted: libfabric brings many other libraries, some of which take signals. */
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         OfiSettings chosen = OfiSettings.from(settings);
         if (!chosen.wanted()) {
             return Probe.unusable("there is no EFA or Slingshot card. To use libfabric on another network, set spml to"

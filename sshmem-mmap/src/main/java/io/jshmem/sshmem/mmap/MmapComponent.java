@@ -1,5 +1,6 @@
 package io.jshmem.sshmem.mmap;
 
+import io.jshmem.os.NativeAccess;
 import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.sshmem.MemoryProvider;
@@ -19,6 +20,9 @@ public final class MmapComponent implements SshmemComponent {
 
     @Override
     public Probe probe(Settings settings) {
+        if (!NativeAccess.isAvailable()) {
+            return Probe.unusable(NativeAccess.whyNot());
+        }
         MmapSettings chosen = MmapSettings.of(settings);
         return Probe.usable(
                 switch (chosen.backing()) {

@@ -1,20 +1,20 @@
-package io.jshmem.runtime.local;
+package io.jshmem.runtime.control;
 
 import io.jshmem.ConfigurationException;
 import io.jshmem.PeerFailedException;
-import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.runtime.control.Message.Blame;
 import io.jshmem.spi.SetupException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 
 /** Puts the exception that ended a PE into words. */
-final class Exceptions {
+public final class Exceptions {
     /** Causes can form a cycle. */
     private static final int DEEPEST_CAUSE = 32;
 
     private Exceptions() {}
 
-    static Message.Threw describe(Throwable thrown) {
+    public static Message.Threw describe(Throwable thrown) {
         Blame blame = blame(thrown);
         String summary = blame == Blame.CONFIGURATION ? String.valueOf(thrown.getMessage()) : thrown.toString();
         StringWriter trace = new StringWriter();

@@ -1,5 +1,9 @@
 package io.jshmem.runtime.local;
 
+import io.jshmem.os.Processes;
+import io.jshmem.runtime.control.ControlConnection;
+import io.jshmem.runtime.control.Exceptions;
+import io.jshmem.runtime.control.Message;
 import io.jshmem.spi.SetupException;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -8,10 +12,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** This process's one connection to {@code jshmem run}. It outlasts each job, and the process ends with it. */
-final class LauncherLine {
+final class LauncherConnection {
     private static final int RESERVE_BYTES = 512 * 1024;
 
-    private static @Nullable LauncherLine instance;
+    private static @Nullable LauncherConnection instance;
 
     private final Ticket ticket;
     private final ControlConnection connection;
@@ -23,13 +27,13 @@ final class LauncherLine {
     @SuppressWarnings("UnusedVariable")
     private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-    private LauncherLine(Ticket ticket, ControlConnection connection) {
+    private LauncherConnection(Ticket ticket, ControlConnection connection) {
         this.ticket = ticket;
         this.connection = connection;
     }
 
     /** Connects on first use. */
-    static synchronized LauncherLine open(Ticket ticket) {
+    static synchronized LauncherConnection open(Ticket ticket) {
         if (instance == null) {
             try {
                 ControlConnection connection =
@@ -37,7 +41,7 @@ final class LauncherLine {
                 connection.send(new Message.Hello(ticket.rank()));
                 // Once the launcher knows the connection, it reads it to the end before it judges this process.
                 connection.receive();
-                instance = new LauncherLine(ticket, connection);
+                instance = new LauncherConnection(ticket, connection);
             } catch (IOException e) {
                 throw new SetupException(
                         "PE " + ticket.rank() + " cannot reach its launcher at " + ticket.socket() + ": " + e, e);
@@ -58,7 +62,7 @@ final class LauncherLine {
         }
         member = bootstrap;
         if (failure != null) {
-            bootstrap.peerFailed(failure);
+            bootstrap.receive(failure);
         }
     }
 
@@ -101,12 +105,9 @@ final class LauncherLine {
         if (message instanceof Message.Query) {
             connection.send(new Message.Waiting(current == null ? Optional.empty() : current.waitingFor()));
         } else if (message instanceof Message.Exit exit) {
-            if (current != null) {
-                current.exitRequested(exit.status());
-            }
             System.out.flush();
             System.err.flush();
-            Runtime.getRuntime().halt(exit.status());
+            Runtime.getRuntime().halt(Processes.exitStatus(exit.status()));
         } else if (current != null) {
             current.receive(message);
         }

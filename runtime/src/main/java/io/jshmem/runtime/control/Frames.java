@@ -1,4 +1,4 @@
-package io.jshmem.runtime.local;
+package io.jshmem.runtime.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,6 +33,9 @@ final class Frames {
     private static final byte QUERY = 10;
     private static final byte WAITING = 11;
     private static final byte LEAVE = 12;
+    private static final byte LOOKUP = 13;
+    private static final byte TIMED_OUT = 14;
+    private static final byte REFUSED = 15;
 
     /** Three texts of this many characters fit a frame, at three bytes each. */
     private static final int MAX_TEXT = 100_000;
@@ -107,6 +110,16 @@ final class Frames {
             out.writeBoolean(stalled.stalled());
         } else if (message instanceof Message.Query) {
             out.writeByte(QUERY);
+        } else if (message instanceof Message.Lookup lookup) {
+            out.writeByte(LOOKUP);
+            out.writeInt(lookup.pe());
+            putText(out, lookup.key());
+        } else if (message instanceof Message.TimedOut timedOut) {
+            out.writeByte(TIMED_OUT);
+            putText(out, timedOut.limit());
+        } else if (message instanceof Message.Refused refused) {
+            out.writeByte(REFUSED);
+            putText(out, refused.reason());
         } else {
             out.writeByte(WAITING);
             putText(out, ((Message.Waiting) message).what().orElse(""));
@@ -134,6 +147,9 @@ final class Frames {
             case PEER_FAILED -> new Message.PeerFailed(in.getInt(), text(in));
             case STALLED -> new Message.Stalled(in.get() != 0);
             case QUERY -> new Message.Query();
+            case LOOKUP -> new Message.Lookup(in.getInt(), text(in));
+            case TIMED_OUT -> new Message.TimedOut(text(in));
+            case REFUSED -> new Message.Refused(text(in));
             case WAITING -> new Message.Waiting(Optional.of(text(in)).filter(what -> !what.isEmpty()));
             default -> throw new IOException("a frame with the unknown tag " + tag);
         };

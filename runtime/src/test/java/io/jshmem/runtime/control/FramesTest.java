@@ -1,10 +1,10 @@
-package io.jshmem.runtime.local;
+package io.jshmem.runtime.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.jshmem.runtime.local.Message.Blame;
+import io.jshmem.runtime.control.Message.Blame;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -31,6 +31,9 @@ class FramesTest {
             new Message.PeerFailed(2, ""),
             new Message.Stalled(true),
             new Message.Query(),
+            new Message.Lookup(4, "segment"),
+            new Message.TimedOut("2 s"),
+            new Message.Refused("no room"),
             new Message.Waiting(Optional.of("barrierAll() at A.java:1")),
             new Message.Waiting(Optional.empty()));
 

@@ -11,10 +11,10 @@ import java.util.Collections;
 import java.util.Locale;
 
 /** The program from which the PEs' AOT cache is made: it does once what most programs do. */
-final class Rehearsal {
+final class TrainingRun {
     record Entry(long key, double value) {}
 
-    private Rehearsal() {}
+    private TrainingRun() {}
 
     static void main() {
         Shmem.run(shmem -> {

@@ -1,4 +1,4 @@
-package io.jshmem.runtime.local;
+package io.jshmem.runtime.control;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -14,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * One end of a control connection. A thread of its own writes, for two reasons: a channel closes when an interrupted
- * thread uses it, and a stopped PE must not hold up the launcher.
+ * thread uses it, and a stopped PE must not hold up the coordinator.
  */
 public final class ControlConnection implements AutoCloseable {
     private final SocketChannel channel;
@@ -22,13 +22,14 @@ public final class ControlConnection implements AutoCloseable {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private final List<Message> unsent = new ArrayList<>();
+    private final Thread writer;
     private boolean closed;
 
     /** Takes over a connected, blocking channel. */
     public ControlConnection(SocketChannel channel) {
         this.channel = channel;
         this.in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(channel)));
-        Thread.ofPlatform().daemon().name("jshmem-control-writer").start(this::writeUntilClosed);
+        writer = Thread.ofPlatform().daemon().name("jshmem-control-writer").start(this::writeUntilClosed);
     }
 
     /** Waits for the next message; for one thread. It throws when the other end has gone or sends garbage. */
@@ -50,7 +51,7 @@ public final class ControlConnection implements AutoCloseable {
     }
 
     /** Sends a message that must arrive even if this process ends next. */
-    void sendNow(Message message) {
+    public void sendNow(Message message) {
         send(message);
         lock.lock();
         try {
@@ -70,6 +71,7 @@ public final class ControlConnection implements AutoCloseable {
         } catch (IOException _) {
             // Nothing more is wanted from it.
         }
+        Threads.join(writer, Threads.SOON);
     }
 
     private void writeUntilClosed() {
