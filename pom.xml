@@ -28,6 +28,7 @@
     <module>data</module>
     <module>bundle</module>
     <module>junit</module>
+    <module>spark</module>
     <module>benchmarks</module>
     <module>launcher</module>
     <module>examples</module>

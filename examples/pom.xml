@@ -53,6 +53,7 @@
           <java>
             <includes combine.children="append">
               <include>buddy-allocator/src/**/*.java</include>
+              <include>spark/*.java</include>
               <include>starter/src/**/*.java</include>
             </includes>
           </java>

@@ -168,6 +168,12 @@
         </dependency>
         <dependency>
           <groupId>io.jshmem</groupId>
+          <artifactId>jshmem-spark</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.jshmem</groupId>
           <artifactId>jshmem-tck</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>

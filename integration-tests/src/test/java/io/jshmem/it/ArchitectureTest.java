@@ -55,6 +55,7 @@ class ArchitectureTest {
             entry("data", Set.of("runtime")),
             entry("bundle", Set.of()),
             entry("junit", Set.of("runtime")),
+            entry("spark", Set.of("runtime")),
             entry("benchmarks", Set.of("runtime", "framework-api", "os-linux", "memheap")),
             entry("launcher", Set.of("runtime", "framework-api", "os-linux", "benchmarks")),
             entry("examples", Set.of("runtime", "data")),
