@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * Like a mailbox, it belongs to the thread that made it.
  *
  * <p>A member merges repeated keys before it sends them, so memory and traffic grow with the distinct keys. If the merge
- * throws, its second argument is left out, and the map's next collective fails on every member.
+ * throws, values of that key are left out, and the map's next collective fails on every member.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the values

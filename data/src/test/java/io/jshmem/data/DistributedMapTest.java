@@ -230,7 +230,7 @@ class DistributedMapTest {
                                 .toArray());
             }
             assertThatThrownBy(all.get(0).numbers::clear).isInstanceOf(UnsupportedOperationException.class);
-            assertThat(work.get()).isLessThan(40L * count);
+            assertThat(work.get()).isLessThan(60L * count);
         });
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.data.table;
 
+import java.util.List;
 import io.jshmem.Codec;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -161,7 +162,7 @@ public final class Combiner<V> {
             table.replace(slot, Entries.copy(entries, at));
             return;
         }
-        V result = mergeValues(page, held, entries, at);
+        V result = mergeValues(page, held, Entries.valueToMerge(entries, at, values));
         int length = values.encode(result, merged, 0);
         if (length < 0 || !Entries.replaceValue(page, held, merged, length)) {
             byte[] value = length < 0 ? values.encode(result) : Arrays.copyOf(merged, length);
@@ -169,18 +170,25 @@ public final class Combiner<V> {
         }
     }
 
-    /** Of two entries in arrays of their own. If the merge fails, the later is left out. */
-    private byte[] mergeWhole(byte[] earlier, byte[] later) {
+    /**
+     * Of one key's entries, each in an array of its own. It goes from the last to the first, since what a merge returns
+     * may be unmodifiable, and so cannot be a first argument. If a merge fails, all but the first are left out.
+     */
+    private byte[] mergeWhole(List<byte[]> entries) {
         try {
-            return Entries.withValue(earlier, 0, values.encode(mergeValues(earlier, 0, later, 0)));
+            V later = Entries.valueToMerge(entries.getLast(), 0, values);
+            for (int i = entries.size() - 2; i >= 0; i--) {
+                later = mergeValues(entries.get(i), 0, later);
+            }
+            return Entries.withValue(entries.getFirst(), 0, values.encode(later));
         } catch (RuntimeException | Error e) {
             failure = Objects.requireNonNullElse(failure, e);
-            return earlier;
+            return entries.getFirst();
         }
     }
 
-    private V mergeValues(byte[] a, int aAt, byte[] b, int bAt) {
-        V result = merge.apply(Entries.valueToMerge(a, aAt, values), Entries.valueToMerge(b, bAt, values));
+    private V mergeValues(byte[] entries, int at, V later) {
+        V result = merge.apply(Entries.valueToMerge(entries, at, values), later);
         return Objects.requireNonNull(result, "the map's merge returned null");
     }
 }

@@ -5,29 +5,30 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
+import java.util.function.Function;
 
 /**
  * Long values that were set aside, and are yet to be merged with their key's value in a table.
  *
  * <p>A merge decodes and encodes both its values, so adding to a list one by one would take quadratic time. Instead a value
- * that has grown long waits here, and is merged only with one of about its size, as in a merge sort. Each byte then
- * passes through a logarithmic number of merges, whether or not those work in place.
+ * that has grown long waits here until several of about its size have gathered, as in a tiered merge sort. Each byte
+ * then passes through a logarithmic number of merges, whether or not those work in place.
  */
 final class Partials {
     private static final int SHORT_BYTES = 128;
+    private static final int FAN_IN = 8;
 
     /** About what the map and its lists take for each key. */
     private static final int KEY_OVERHEAD_BYTES = 200;
 
-    private final BinaryOperator<byte[]> merge;
+    private final Function<List<byte[]>, byte[]> merge;
 
-    /** Each key's entries, the earliest and longest first. */
+    /** Each key's entries, the earliest first. Their lengths fall, roughly. */
     private final Map<ByteBuffer, List<byte[]>> stacks = new HashMap<>();
 
     private long bytes;
 
-    Partials(BinaryOperator<byte[]> merge) {
+    Partials(Function<List<byte[]>, byte[]> merge) {
         this.merge = merge;
     }
 
@@ -42,25 +43,45 @@ final class Partials {
     }
 
     void add(byte[] entry) {
-        List<byte[]> stack =
-                stacks.computeIfAbsent(ByteBuffer.wrap(Entries.keyBytes(entry, 0)), _ -> new ArrayList<>());
-        while (!stack.isEmpty() && !outweighs(stack.getLast(), 0, entry, 0)) {
-            bytes -= stack.getLast().length;
-            entry = merge.apply(stack.removeLast(), entry);
-        }
-        stack.add(entry);
-        bytes += entry.length;
+        push(stacks.computeIfAbsent(ByteBuffer.wrap(Entries.keyBytes(entry, 0)), _ -> new ArrayList<>()), entry);
     }
 
     void mergeInto(EntryTable table) {
         for (List<byte[]> stack : stacks.values()) {
             int slot = table.find(Entries.hash(stack.getLast(), 0), stack.getLast(), 0);
             int address = table.address(slot);
-            byte[] entry = Entries.copy(table.page(address), EntryTable.offset(address));
-            while (!stack.isEmpty()) {
-                entry = merge.apply(stack.removeLast(), entry);
-            }
-            table.replace(slot, entry);
+            push(stack, Entries.copy(table.page(address), EntryTable.offset(address)));
+            mergeFrom(stack, 0);
+            table.replace(slot, stack.removeLast());
+        }
+    }
+
+    private void push(List<byte[]> stack, byte[] entry) {
+        // Short entries become one before a long one, which each of their merges would copy.
+        int first = stack.size();
+        while (first > 0 && stack.get(first - 1).length < entry.length / FAN_IN) {
+            first--;
+        }
+        mergeFrom(stack, first);
+        stack.add(entry);
+        bytes += entry.length;
+        first = stack.size();
+        long tier = 0;
+        for (int i = stack.size() - 1; i >= 0; i--) {
+            tier += stack.get(i).length;
+            first = tier >= (long) FAN_IN * stack.get(i).length ? i : first;
+        }
+        mergeFrom(stack, first);
+    }
+
+    private void mergeFrom(List<byte[]> stack, int first) {
+        if (stack.size() - first > 1) {
+            List<byte[]> top = stack.subList(first, stack.size());
+            byte[] merged = merge.apply(top);
+            top.forEach(entry -> bytes -= entry.length);
+            top.clear();
+            stack.add(merged);
+            bytes += merged.length;
         }
     }
 }
