@@ -18,12 +18,35 @@ class SmallCallsTest {
     void constantsMatchTheHeaders(@TempDir Path scratch) throws IOException {
         CProbe.assertMatches(
                 scratch,
-                List.of("poll.h", "unistd.h"),
+                List.of("poll.h", "sys/eventfd.h", "unistd.h"),
                 Map.<String, Number>of(
-                        "sizeof(struct pollfd)", Poll.POLLFD.byteSize(),
-                        "offsetof(struct pollfd, events)", Poll.EVENTS,
-                        "POLLIN", Poll.POLLIN,
-                        "_SC_PHYS_PAGES", PhysicalMemory.SC_PHYS_PAGES));
+                        "sizeof(struct pollfd)",
+                        WakeableWait.POLLFD_BYTES,
+                        "offsetof(struct pollfd, events)",
+                        WakeableWait.EVENTS,
+                        "offsetof(struct pollfd, revents)",
+                        WakeableWait.RETURNED_EVENTS,
+                        "EFD_CLOEXEC",
+                        WakeableWait.EFD_CLOEXEC,
+                        "EFD_NONBLOCK",
+                        WakeableWait.EFD_NONBLOCK,
+                        "POLLIN",
+                        WakeableWait.POLLIN,
+                        "_SC_PHYS_PAGES",
+                        PhysicalMemory.SC_PHYS_PAGES));
+    }
+
+    @Test
+    void aWakeUpEndsOneWaitAndIsNoEvent() {
+        WakeableWait wait = new WakeableWait();
+        wait.wake();
+        long start = System.nanoTime();
+        assertThat(wait.await(-1, 60_000)).isFalse();
+        long woken = System.nanoTime();
+        assertThat(wait.await(-1, 20)).isFalse();
+        assertThat(woken - start).isLessThan(30_000_000_000L);
+        assertThat(System.nanoTime() - woken).isGreaterThan(15_000_000);
+        wait.close();
     }
 
     @Test

@@ -91,7 +91,7 @@ class UcxJobTest {
     static final class MissingLibrary {
         public static void main(String[] args) {
             refuse(Shmem.builder().set("spml", "ucx"), "/nowhere/libucp.so.0");
-            refuse(Shmem.builder(), "/nowhere/libucp.so.0");
+            refuse(Shmem.builder().set("spml", "^tcp").set("spml.ucx.priority", "50"), "/nowhere/libucp.so.0");
             refuse(Shmem.builder().set("spml", "ucx"), "libc.so.6");
         }
 

@@ -1,6 +1,6 @@
 package io.jshmem.mtl.psm;
 
-import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spml.common.Request;
 
 /**
  * One message of an operation. A scalar access fits the 40 bytes that shared memory carries in a single cache line.
@@ -8,29 +8,28 @@ import io.jshmem.spi.spml.NumberType;
  * <pre>
  * head | key | offset [| byteSize | done [| signal: key | offset | immediate]]
  *
- * head, from bit 0:  kind 4 | operator 4 | type 2 | last 1 | slot 13 | station 16 | length 24
+ * head, from bit 0:  kind 3 | operation 9 | signal adds 1 | last 1 | slot 10 | local PE 16 | length 24
  * </pre>
  *
- * A reply and the end of a piece have the head alone, with their status in place of the operator.
+ * A reply and the end of a piece have the head alone, with their status in place of the operation.
  *
- * @param station which PE of the receiving process it is for
+ * @param localPe which PE of the receiving process it is for
  * @param done the bytes of the operation that lie before this message's
  * @param last the end-of-message mark
  * @param slot names a long transfer's piece at its initiator
  */
-record Chunk(int station, Operation operation, long done, int length, boolean last, int slot) {
-    static final int STATIONS = 1 << 16;
+record Chunk(Kind kind, int localPe, Operation operation, long done, int length, boolean last, int slot) {
+    static final int MOST_LOCAL_PES = 1 << 16;
 
-    private static final int CODE_SHIFT = 4;
-    private static final int TYPE_SHIFT = 8;
-    private static final int LAST_SHIFT = 10;
-    private static final int SLOT_SHIFT = 11;
-    private static final int STATION_SHIFT = 24;
+    private static final int CODE_SHIFT = 3;
+    private static final int ADDS_SHIFT = CODE_SHIFT + Request.OPERATION_BITS;
+    private static final int LAST_SHIFT = ADDS_SHIFT + 1;
+    private static final int SLOT_SHIFT = LAST_SHIFT + 1;
+    private static final int LOCAL_PE_SHIFT = 24;
     private static final int LENGTH_SHIFT = 40;
 
     private static final Kind[] KINDS = Kind.values();
-    private static final Operator[] OPERATORS = Operator.values();
-    private static final NumberType[] TYPES = NumberType.values();
+
     private static final Status[] STATUSES = Status.values();
 
     /** Where this message's bytes start in the region. */
@@ -38,16 +37,20 @@ record Chunk(int station, Operation operation, long done, int length, boolean la
         return operation.offset() + done;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The address's format says that both ends have the same enums.
+    /** The request that this message makes. */
+    long code() {
+        return Request.withLength(operation.code(), length);
+    }
+
     void writeTo(Frame frame) {
-        frame.start(head(operation.kind(), operation.operator().ordinal(), slot)
-                | (long) operation.type().ordinal() << TYPE_SHIFT
+        Operation.Signal signal = operation.signal();
+        frame.start(head(kind, Request.operation(operation.code()), slot)
+                | (signal != null && signal.adds() ? 1L : 0L) << ADDS_SHIFT
                 | (last ? 1L : 0L) << LAST_SHIFT
-                | (long) station << STATION_SHIFT
+                | (long) localPe << LOCAL_PE_SHIFT
                 | (long) length << LENGTH_SHIFT);
         frame.add(operation.key());
         frame.add(operation.offset());
-        Operation.Signal signal = operation.signal();
         if (signal != null || length != operation.byteSize()) {
             frame.add(operation.byteSize());
             frame.add(done);
@@ -63,18 +66,20 @@ record Chunk(int station, Operation operation, long done, int length, boolean la
         long head = Psm2.word(arguments, 0);
         int length = (int) (head >>> LENGTH_SHIFT);
         Operation operation = new Operation(
-                kindOf(head),
+                field(head, CODE_SHIFT, ADDS_SHIFT),
                 Psm2.word(arguments, 1),
                 Psm2.word(arguments, 2),
                 count > 3 ? Psm2.word(arguments, 3) : length,
-                TYPES[field(head, TYPE_SHIFT, LAST_SHIFT)],
-                OPERATORS[field(head, CODE_SHIFT, TYPE_SHIFT)],
                 count > 5
                         ? new Operation.Signal(
-                                Psm2.word(arguments, 5), Psm2.word(arguments, 6), Psm2.word(arguments, 7))
+                                Psm2.word(arguments, 5),
+                                Psm2.word(arguments, 6),
+                                Psm2.word(arguments, 7),
+                                field(head, ADDS_SHIFT, LAST_SHIFT) != 0)
                         : null);
         return new Chunk(
-                field(head, STATION_SHIFT, LENGTH_SHIFT),
+                kindOf(head),
+                field(head, LOCAL_PE_SHIFT, LENGTH_SHIFT),
                 operation,
                 count > 3 ? Psm2.word(arguments, 4) : 0,
                 length,
@@ -83,7 +88,7 @@ record Chunk(int station, Operation operation, long done, int length, boolean la
     }
 
     /** The head of a reply, or of the end of a piece. */
-    @SuppressWarnings("EnumOrdinal") // As in writeTo.
+    @SuppressWarnings("EnumOrdinal") // The address's format says that both ends have the same enums.
     static long answer(Kind kind, Status status, int slot) {
         return head(kind, status.ordinal(), slot);
     }
@@ -93,14 +98,14 @@ record Chunk(int station, Operation operation, long done, int length, boolean la
     }
 
     static Status statusOf(long head) {
-        return STATUSES[field(head, CODE_SHIFT, TYPE_SHIFT)];
+        return STATUSES[field(head, CODE_SHIFT, ADDS_SHIFT)];
     }
 
     static int slotOf(long head) {
-        return field(head, SLOT_SHIFT, STATION_SHIFT);
+        return field(head, SLOT_SHIFT, LOCAL_PE_SHIFT);
     }
 
-    @SuppressWarnings("EnumOrdinal") // As in writeTo.
+    @SuppressWarnings("EnumOrdinal") // As in answer.
     private static long head(Kind kind, int code, int slot) {
         return kind.ordinal() | (long) code << CODE_SHIFT | (long) slot << SLOT_SHIFT;
     }

@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation's entry in its connection's queue: it gathers the replies to its messages, and keeps its status. */
-final class Completion implements Listener {
-    private final Station origin;
+final class Completion implements ReplyListener {
+    private final LocalPe origin;
     private final int pe;
     private final Operation operation;
     private final @Nullable Consumer<Supplier<RuntimeException>> onFailure;
@@ -22,7 +22,7 @@ final class Completion implements Listener {
 
     /** Without {@code onFailure} the caller waits for the operation, and then calls {@link #throwIfFailed}. */
     Completion(
-            Station origin,
+            LocalPe origin,
             int pe,
             Operation operation,
             @Nullable Consumer<Supplier<RuntimeException>> onFailure,
@@ -45,7 +45,7 @@ final class Completion implements Listener {
     }
 
     @Override
-    public Station origin() {
+    public LocalPe origin() {
         return origin;
     }
 
@@ -86,7 +86,7 @@ final class Completion implements Listener {
         }
         Counters counters = origin.counters();
         counters.add(Counters.Name.COMPLETIONS, 1);
-        counters.add(operation.kind().fetches() ? Counters.Name.READS : Counters.Name.WRITES, 1);
+        counters.add(operation.fetches() ? Counters.Name.READS : Counters.Name.WRITES, 1);
     }
 
     private void fail(Supplier<RuntimeException> cause) {

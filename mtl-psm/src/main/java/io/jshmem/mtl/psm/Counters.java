@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 
-/** A PE's running totals. Only the holder of the hub's lock adds; anyone may read. */
+/** A PE's running totals. Only the holder of the shared endpoint's lock adds; anyone may read. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every message.
 final class Counters {
     enum Name {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 
 /** Native room in which one active message is put together, since the library cannot read the Java heap. */
@@ -31,6 +32,11 @@ final class Frame {
         Psm2.setWord(arguments.address(), Objects.checkIndex(argumentCount++, Endpoint.MOST_ARGUMENTS), argument);
     }
 
+    void append(byte[] data, int from, int bytes) {
+        MemorySegment.copy(data, from, payload, ValueLayout.JAVA_BYTE, length, bytes);
+        length += bytes;
+    }
+
     void append(MemorySegment data, long from, int bytes) {
         MemorySegment.copy(data, from, payload, length, bytes);
         length += bytes;
@@ -39,19 +45,13 @@ final class Frame {
     /** Appends as much of the text as fits. */
     void append(String text) {
         byte[] bytes = text.getBytes(UTF_8);
-        append(MemorySegment.ofArray(bytes), 0, (int) Math.min(bytes.length, payload.byteSize() - length));
+        append(bytes, 0, (int) Math.min(bytes.length, payload.byteSize() - length));
     }
 
-    /** Makes one word the payload. */
-    void carry(long word) {
-        Psm2.setWord(payload.address(), 0, word);
-        length = Long.BYTES;
-    }
-
-    /** Makes the payload {@code bytes} long, for the caller to fill. */
-    MemorySegment reserve(int bytes) {
-        length = bytes;
-        return filled();
+    /** Makes the payload {@code bytes} long, and returns its address for the caller to fill. */
+    long reserve(int bytes) {
+        length = Objects.checkIndex(bytes, (int) payload.byteSize() + 1);
+        return payload.address();
     }
 
     MemorySegment filled() {

@@ -8,27 +8,27 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a PE's operations into messages and sends them. Any thread may call it, without the hub's lock. */
+/** Cuts a PE's operations into messages and sends them. Any thread may call it, without the shared endpoint's lock. */
 final class Initiator {
     /** How many replies are gathered before a confined destination's own thread copies them out. */
     private static final int RELAYED_REPLIES = 16;
 
-    private final Hub hub;
-    private final Station station;
+    private final SharedEndpoint shared;
+    private final LocalPe localPe;
     private final Waiter waiter;
     private final int payloadBytes;
     private final long longMin;
 
-    Initiator(Hub hub, Station station, Waiter waiter, long longMin) {
-        this.hub = hub;
-        this.station = station;
+    Initiator(SharedEndpoint shared, LocalPe localPe, Waiter waiter, long longMin) {
+        this.shared = shared;
+        this.localPe = localPe;
         this.waiter = waiter;
         this.longMin = longMin;
-        payloadBytes = hub.endpoint().payloadBytes();
+        payloadBytes = shared.endpoint().payloadBytes();
     }
 
-    Station station() {
-        return station;
+    LocalPe localPe() {
+        return localPe;
     }
 
     boolean fitsOneMessage(long byteSize) {
@@ -43,7 +43,7 @@ final class Initiator {
     void inject(PeerMark mark, Operation operation, MemorySegment source) {
         send(
                 mark.peer(),
-                new Chunk(mark.peer().station(), operation, 0, (int) source.byteSize(), true, 0),
+                new Chunk(Kind.SHORT, mark.peer().localPe(), operation, 0, (int) source.byteSize(), true, 0),
                 source,
                 null,
                 mark,
@@ -77,7 +77,7 @@ final class Initiator {
         long ticket;
         do {
             int length = (int) Math.min(chunk, total - done);
-            Chunk request = new Chunk(peer.station(), operation, done, length, done + length == total, 0);
+            Chunk request = new Chunk(Kind.SHORT, peer.localPe(), operation, done, length, done + length == total, 0);
             ticket = send(peer, request, values, expected, completion, mark);
             done += length;
             if (results != null && relay != null && (request.last() || done - relayed == relay.byteSize())) {
@@ -99,13 +99,13 @@ final class Initiator {
             Chunk request,
             @Nullable MemorySegment values,
             @Nullable MemorySegment expected,
-            Listener listener,
+            ReplyListener listener,
             @Nullable PeerMark mark) {
         if (!tryEnter(peer.connection())) {
             waiter.until(() -> tryEnter(peer.connection()), peer.awaited());
         }
         try {
-            Frame frame = hub.outgoing();
+            Frame frame = shared.outgoing();
             request.writeTo(frame);
             if (values != null) {
                 frame.append(values, request.done(), request.length());
@@ -113,23 +113,23 @@ final class Initiator {
             if (expected != null) {
                 frame.append(expected, request.done(), request.length());
             }
-            long ticket = hub.send(peer, request, listener);
+            long ticket = shared.send(peer, request, listener);
             if (mark != null) {
                 mark.extendTo(ticket);
             }
             return ticket;
         } finally {
-            hub.unlock();
+            shared.unlock();
         }
     }
 
-    /** Takes the hub's lock, if the connection has room. */
+    /** Takes the shared endpoint's lock, if the connection has room. */
     private boolean tryEnter(PsmConnection connection) {
-        if (!hub.tryLock()) {
+        if (!shared.tryLock()) {
             return false;
         }
         if (!connection.hasRoom()) {
-            hub.unlock();
+            shared.unlock();
             return false;
         }
         return true;
@@ -138,7 +138,7 @@ final class Initiator {
     void await(Peer peer, long ticket) {
         PsmConnection connection = peer.connection();
         // The answer mostly comes sooner than the wait loop would start.
-        if (!connection.hasAnswered(ticket) && !(hub.progress(true) && connection.hasAnswered(ticket))) {
+        if (!connection.hasAnswered(ticket) && !(shared.progress(true) && connection.hasAnswered(ticket))) {
             waiter.until(() -> connection.hasAnswered(ticket), peer.awaited());
         }
     }
@@ -146,7 +146,7 @@ final class Initiator {
     /** Moves a long operation's data, and waits until it has arrived: later messages would overtake the matched queue. */
     void transfer(Peer peer, Operation operation, MemorySegment local) {
         AtomicReference<@Nullable Supplier<RuntimeException>> failure = new AtomicReference<>();
-        LongTransfer transfer = new LongTransfer(hub, station, peer, operation, local, failure::set);
+        LongTransfer transfer = new LongTransfer(shared, localPe, peer, operation, local, failure::set);
         waiter.until(() -> tryAdvance(transfer), peer.awaited());
         Supplier<RuntimeException> cause = failure.get();
         if (cause != null) {
@@ -157,9 +157,9 @@ final class Initiator {
     /** Starts a long operation on {@linkplain LocalMemory#isShared shared} memory, which progress carries on. */
     LongTransfer startTransfer(
             Peer peer, Operation operation, MemorySegment local, Consumer<Supplier<RuntimeException>> onFailure) {
-        LongTransfer transfer = new LongTransfer(hub, station, peer, operation, local, onFailure);
+        LongTransfer transfer = new LongTransfer(shared, localPe, peer, operation, local, onFailure);
         var _ = tryAdvance(transfer);
-        hub.retryUntilDone(transfer::advance);
+        shared.retryUntilDone(transfer::advance);
         return transfer;
     }
 
@@ -168,13 +168,13 @@ final class Initiator {
     }
 
     private boolean tryAdvance(LongTransfer transfer) {
-        if (!hub.tryLock()) {
+        if (!shared.tryLock()) {
             return false;
         }
         try {
             return transfer.advance();
         } finally {
-            hub.unlock();
+            shared.unlock();
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A put or get that goes through the matched queues, a few pieces at a time. Whoever holds the hub's lock may {@link
+ * A put or get that goes through the matched queues, a few pieces at a time. Whoever holds the shared endpoint's lock may {@link
  * #advance} it, if that thread can reach the local memory.
  *
  * <p>Pieces may land in any order. So unless there is just one, an empty message follows them all, and only that has
@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 final class LongTransfer {
     private static final int PIPELINE = 4;
 
-    private final Hub hub;
-    private final Station station;
+    private final SharedEndpoint shared;
+    private final LocalPe localPe;
     private final Peer peer;
     private final Operation operation;
     private final MemorySegment local;
@@ -31,16 +31,16 @@ final class LongTransfer {
     private boolean failed;
     private volatile boolean finished;
 
-    /** {@code operation} is a WRITE or a READ. */
+    /** {@code operation} is a put or a get. */
     LongTransfer(
-            Hub hub,
-            Station station,
+            SharedEndpoint shared,
+            LocalPe localPe,
             Peer peer,
             Operation operation,
             MemorySegment local,
             Consumer<Supplier<RuntimeException>> onFailure) {
-        this.hub = hub;
-        this.station = station;
+        this.shared = shared;
+        this.localPe = localPe;
         this.peer = peer;
         this.operation = operation;
         this.local = local;
@@ -62,13 +62,13 @@ final class LongTransfer {
         while (!underWay.isEmpty() && underWay.element().isFinished()) {
             attempt(underWay.remove()::collect);
         }
-        failed |= station.hasLeft();
+        failed |= localPe.hasLeft();
         while (!failed && sent < operation.byteSize() && hasRoomForPiece()) {
             attempt(this::sendPiece);
         }
         if (!finished && underWay.isEmpty() && (failed || (sent == operation.byteSize() && hasEnded()))) {
             finished = true;
-            hub.wakeLater(station);
+            shared.wakeLater(localPe);
         }
         return finished;
     }
@@ -76,29 +76,29 @@ final class LongTransfer {
     private boolean hasRoomForPiece() {
         return underWay.size() < PIPELINE
                 && peer.connection().hasRoom()
-                && hub.matched().freeSlot() >= 0;
+                && shared.matched().freeSlot() >= 0;
     }
 
     private void sendPiece() {
         int length = (int) Math.min(MatchedQueue.PIECE_BYTES, operation.byteSize() - sent);
-        MatchedQueue queue = hub.matched();
-        Operation asLong = operation.as(operation.kind().fetches() ? Kind.LONG_READ : Kind.LONG_WRITE);
-        Chunk request = new Chunk(peer.station(), asLong, sent, length, !needsEnd, queue.freeSlot());
-        Piece piece = new Piece(queue, station, peer, request, local.asSlice(sent, length));
+        MatchedQueue queue = shared.matched();
+
+        Chunk request = new Chunk(Kind.LONG, peer.localPe(), operation, sent, length, !needsEnd, queue.freeSlot());
+        Piece piece = new Piece(queue, localPe, peer, request, local.asSlice(sent, length));
         queue.occupy(request.slot(), piece);
-        request.writeTo(hub.outgoing());
-        var _ = hub.send(peer, request, piece);
+        request.writeTo(shared.outgoing());
+        var _ = shared.send(peer, request, piece);
         underWay.add(piece);
         sent += length;
     }
 
     private boolean hasEnded() {
         if (needsEnd && endTicket == 0 && peer.connection().hasRoom()) {
-            Completion completion = new Completion(station, peer.pe(), operation, onFailure, null);
+            Completion completion = new Completion(localPe, peer.pe(), operation, onFailure, null);
             completion.expect(1);
-            Chunk end = new Chunk(peer.station(), operation, operation.byteSize(), 0, true, 0);
-            end.writeTo(hub.outgoing());
-            endTicket = hub.send(peer, end, completion);
+            Chunk end = new Chunk(Kind.SHORT, peer.localPe(), operation, operation.byteSize(), 0, true, 0);
+            end.writeTo(shared.outgoing());
+            endTicket = shared.send(peer, end, completion);
         }
         return !needsEnd || (endTicket != 0 && peer.connection().hasAnswered(endTicket));
     }
@@ -110,7 +110,7 @@ final class LongTransfer {
         } catch (ComponentException e) {
             fail(e);
         } catch (RuntimeException | InternalError e) {
-            fail(operation.kind().fetches() ? LocalMemory.cannotStore(e) : LocalMemory.cannotLoad(e));
+            fail(operation.fetches() ? LocalMemory.cannotStore(e) : LocalMemory.cannotLoad(e));
         }
     }
 

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pieces of long transfers, at both ends. Handlers may not call the matched queue, so they leave their work here.
- * Callers hold the hub's lock, but for {@link #recycle}.
+ * Callers hold the shared endpoint's lock, but for {@link #recycle}.
  *
  * <pre>
  * initiator                        target
- *    LONG_WRITE or LONG_READ  ---&gt;   validates
+ *    LONG                     ---&gt;   validates
  *                             &lt;---   REPLY
  *    send or receive          &lt;==&gt;   receive or send
  *                             &lt;---   PIECE_DONE
@@ -32,7 +32,7 @@ final class MatchedQueue {
     private static final int SERVED_AT_ONCE = 8;
 
     /** One end of a piece. */
-    interface Leg {
+    interface Side {
         /** Starts the send or receive, and returns the library's request. */
         long post(MatchedQueue queue);
 
@@ -40,17 +40,17 @@ final class MatchedQueue {
         void moved(MatchedQueue queue);
     }
 
-    private final Hub hub;
+    private final SharedEndpoint shared;
     private final Endpoint endpoint;
     private final @Nullable Piece[] slots = new Piece[SLOTS];
     private final Queue<Piece> granted = new ArrayDeque<>();
     private final Queue<PieceService> admitted = new ArrayDeque<>();
-    private final Map<Long, Leg> posted = new HashMap<>();
+    private final Map<Long, Side> posted = new HashMap<>();
     private final BlockingQueue<MemorySegment> spare = new ArrayBlockingQueue<>(2 * SERVED_AT_ONCE);
     private int serving;
 
-    MatchedQueue(Hub hub, Endpoint endpoint) {
-        this.hub = hub;
+    MatchedQueue(SharedEndpoint shared, Endpoint endpoint) {
+        this.shared = shared;
         this.endpoint = endpoint;
     }
 
@@ -68,7 +68,7 @@ final class MatchedQueue {
     }
 
     void release(int slot) {
-        hub.wakeLater(piece(slot).origin());
+        shared.wakeLater(piece(slot).origin());
         slots[slot] = null;
     }
 
@@ -86,8 +86,8 @@ final class MatchedQueue {
             return false;
         }
         boolean worked = false;
-        for (Leg leg = nextToPost(); leg != null; leg = nextToPost()) {
-            posted.put(leg.post(this), leg);
+        for (Side side = nextToPost(); side != null; side = nextToPost()) {
+            posted.put(side.post(this), side);
             worked = true;
         }
         for (long request; !posted.isEmpty() && (request = endpoint.nextFinished()) != 0; ) {
@@ -97,7 +97,7 @@ final class MatchedQueue {
         return worked;
     }
 
-    private @Nullable Leg nextToPost() {
+    private @Nullable Side nextToPost() {
         if (serving < SERVED_AT_ONCE && !admitted.isEmpty()) {
             serving++;
             return admitted.remove();
@@ -107,24 +107,24 @@ final class MatchedQueue {
 
     long start(boolean sending, long peer, Chunk request, MemorySegment memory) {
         // Two processes may use the same slot towards each other, one to write and one to read.
-        int match = 2 * request.slot() + (request.operation().kind().fetches() ? 1 : 0);
+        int match = 2 * request.slot() + (request.operation().fetches() ? 1 : 0);
         return sending ? endpoint.startSend(peer, match, memory) : endpoint.startReceive(peer, match, memory);
     }
 
     /** Tells a piece's initiator how it went here. */
-    void finishServing(Station station, long initiator, int slot, @Nullable Throwable failure) {
+    void finishServing(LocalPe localPe, long initiator, int slot, @Nullable Throwable failure) {
         serving--;
-        Frame frame = hub.outgoing();
+        Frame frame = shared.outgoing();
         if (failure == null) {
             frame.start(Chunk.answer(Kind.PIECE_DONE, Status.OK, slot));
         } else {
-            var _ = station.refuse(failure, Kind.PIECE_DONE, slot, frame);
+            var _ = localPe.refuse(failure, Kind.PIECE_DONE, slot, frame);
         }
-        hub.wakeLater(station);
+        shared.wakeLater(localPe);
         endpoint.request(initiator, frame, Abi.AM_FLAG_NOREPLY);
     }
 
-    /** A buffer for one piece. If it is not recycled, the collector frees it once no leg holds it. */
+    /** A buffer for one piece. If it is not recycled, the collector frees it once no side holds it. */
     MemorySegment buffer() {
         MemorySegment buffer = spare.poll();
         return buffer != null ? buffer : Arena.ofAuto().allocate(PIECE_BYTES, 4096);

@@ -1,37 +1,35 @@
 package io.jshmem.mtl.psm;
 
-import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spml.common.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One access as a whole. Each of its messages repeats it, so that the target keeps nothing between them and refuses all
  * of them or none.
  *
- * @param type of an atomic's elements
- * @param operator of an atomic, or of the signal
+ * @param code a {@link Request}'s, whose length does not count
  * @param signal what the end of a write sets off
  */
 record Operation(
-        Kind kind,
+        long code,
         long key,
         long offset,
         long byteSize,
-        NumberType type,
-        Operator operator,
         @Nullable Signal signal) {
-
-    /** A write's immediate data, and the word that it goes to. */
-    record Signal(long key, long offset, long immediate) {}
-
-    static Operation copy(Kind kind, long key, long offset, long byteSize) {
-        return new Operation(kind, key, offset, byteSize, NumberType.INT64, Operator.SWAP, null);
+    /** A write's immediate data, and the word that it is added to or stored in. */
+    record Signal(long key, long offset, long immediate, boolean adds) {
+        long code() {
+            return Request.atomic(adds ? AtomicOp.ADD : AtomicOp.SWAP, Long.BYTES, false);
+        }
     }
 
-    Operation as(Kind other) {
-        return new Operation(other, key, offset, byteSize, type, operator, signal);
+    static Operation put(long key, long offset, long byteSize) {
+        return new Operation(Request.put(0), key, offset, byteSize, null);
     }
 
-    Rights needs() {
-        return kind == Kind.FETCH && operator == Operator.READ ? Rights.READ : kind.needs();
+    /** Whether the initiator gets data back, so that it counts as a read. */
+    boolean fetches() {
+        return Request.hasReply(code);
     }
 }

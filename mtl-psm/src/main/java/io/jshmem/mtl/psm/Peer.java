@@ -3,8 +3,8 @@ package io.jshmem.mtl.psm;
 /**
  * A PE that we are connected to.
  *
- * @param station its number in its process
+ * @param localPe its number in its process
  * @param isSelf whether it is this PE, which needs no message
  * @param awaited what a hang report says
  */
-record Peer(int pe, PsmConnection connection, int station, boolean isSelf, String awaited) {}
+record Peer(int pe, PsmConnection connection, int localPe, boolean isSelf, String awaited) {}

@@ -3,15 +3,15 @@ package io.jshmem.mtl.psm;
 import java.lang.foreign.MemorySegment;
 
 /** How far one channel's operations to one peer reach in their connection's queue. It also counts their injected writes. */
-final class PeerMark implements Listener {
+final class PeerMark implements ReplyListener {
     private final PsmChannel channel;
-    private final Station origin;
+    private final LocalPe origin;
     private final Peer peer;
 
-    /** Changes under the hub's lock, so it only rises. */
+    /** Changes under the shared endpoint's lock, so it only rises. */
     private volatile long lastTicket;
 
-    PeerMark(PsmChannel channel, Station origin, Peer peer) {
+    PeerMark(PsmChannel channel, LocalPe origin, Peer peer) {
         this.channel = channel;
         this.origin = origin;
         this.peer = peer;
@@ -30,7 +30,7 @@ final class PeerMark implements Listener {
     }
 
     @Override
-    public Station origin() {
+    public LocalPe origin() {
         return origin;
     }
 

@@ -19,28 +19,28 @@ final class Peers {
 
     private static final int ADDRESS_BYTES = Long.BYTES + 2 * Integer.BYTES;
 
-    private final HubShare share;
-    private final Hub hub;
+    private final EndpointLease lease;
+    private final SharedEndpoint shared;
     private final Job job;
     private final Waiter waiter;
     private final Duration connectTimeout;
     private final AtomicReferenceArray<@Nullable Peer> known;
     private volatile @Nullable PeerAddresses addresses;
 
-    Peers(HubShare share, Job job, Waiter waiter, Duration connectTimeout) {
-        this.share = share;
+    Peers(EndpointLease lease, Job job, Waiter waiter, Duration connectTimeout) {
+        this.lease = lease;
         this.job = job;
         this.waiter = waiter;
         this.connectTimeout = connectTimeout;
-        hub = share.hub();
+        shared = lease.shared();
         known = new AtomicReferenceArray<>(job.nPes());
     }
 
     byte[] ownAddress() {
         return Envelope.seal(Envelope.start(FORMAT, ADDRESS_BYTES)
-                .putLong(hub.endpoint().id())
-                .putInt(share.number())
-                .putInt(hub.endpoint().payloadBytes()));
+                .putLong(shared.endpoint().id())
+                .putInt(lease.number())
+                .putInt(shared.endpoint().payloadBytes()));
     }
 
     void lookUpIn(PeerAddresses published) {
@@ -66,7 +66,7 @@ final class Peers {
         Peer peer = known.get(pe);
         if (peer == null) {
             Peer found =
-                    pe == job.myPe() ? new Peer(pe, PsmConnection.toSelf(), share.number(), true, "PSM2") : find(pe);
+                    pe == job.myPe() ? new Peer(pe, PsmConnection.toSelf(), lease.number(), true, "PSM2") : find(pe);
             peer = Objects.requireNonNullElse(known.compareAndExchange(pe, null, found), found);
         }
         return peer;
@@ -79,13 +79,13 @@ final class Peers {
                 .orElseThrow(() -> new ComponentException(
                         "the psm address of PE " + pe + " is damaged, or from another version of jshmem"));
         long id = address.getLong();
-        int station = address.getInt();
+        int localPe = address.getInt();
         int payloadBytes = address.getInt();
-        if (payloadBytes != hub.endpoint().payloadBytes()) {
+        if (payloadBytes != shared.endpoint().payloadBytes()) {
             throw new ComponentException("a PSM2 message holds " + payloadBytes + " bytes at PE " + pe + " and "
-                    + hub.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
+                    + shared.endpoint().payloadBytes() + " here; give all PEs the same PSM2_DEVICES and PSM2_MTU");
         }
-        PsmConnection connection = hub.connectionTo(id, connectTimeout);
-        return new Peer(pe, connection, station, false, "an answer from PE " + pe + " over PSM2");
+        PsmConnection connection = shared.connectionTo(id, connectTimeout);
+        return new Peer(pe, connection, localPe, false, "an answer from PE " + pe + " over PSM2");
     }
 }

@@ -5,9 +5,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a long transfer at its initiator. Once it is sent it finishes by itself, even if its caller gives up. */
-final class Piece implements Listener, MatchedQueue.Leg {
+final class Piece implements ReplyListener, MatchedQueue.Side {
     private final MatchedQueue queue;
-    private final Station origin;
+    private final LocalPe origin;
     private final Peer peer;
     private final Chunk request;
     private final MemorySegment local;
@@ -17,8 +17,8 @@ final class Piece implements Listener, MatchedQueue.Leg {
     private @Nullable Supplier<RuntimeException> failure;
     private volatile boolean finished;
 
-    /** Called under the hub's lock, by a thread that may use {@code local}. */
-    Piece(MatchedQueue queue, Station origin, Peer peer, Chunk request, MemorySegment local) {
+    /** Called under the shared endpoint's lock, by a thread that may use {@code local}. */
+    Piece(MatchedQueue queue, LocalPe origin, Peer peer, Chunk request, MemorySegment local) {
         this.queue = queue;
         this.origin = origin;
         this.peer = peer;
@@ -26,7 +26,7 @@ final class Piece implements Listener, MatchedQueue.Leg {
         this.local = local;
         // A closed or foreign arena must throw, which the copy through a buffer does.
         boolean usable = local.scope().isAlive() && local.isAccessibleBy(Thread.currentThread());
-        pinned = usable ? origin.regions().pinAround(local) : null;
+        pinned = usable ? origin.pinAround(local) : null;
         buffer = pinned == null ? queue.buffer() : null;
         if (buffer != null && !fetches()) {
             buffer.copyFrom(local);
@@ -34,11 +34,11 @@ final class Piece implements Listener, MatchedQueue.Leg {
     }
 
     private boolean fetches() {
-        return request.operation().kind().fetches();
+        return request.operation().fetches();
     }
 
     @Override
-    public Station origin() {
+    public LocalPe origin() {
         return origin;
     }
 

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
  * A piece of a long transfer at its target, validated. The heap goes to the library as it is. A window goes through a
  * buffer, since native code would crash on memory that its owner has unmapped.
  */
-final class PieceService implements MatchedQueue.Leg {
-    private final Station station;
+final class PieceService implements MatchedQueue.Side {
+    private final LocalPe localPe;
     private final OpenRegion region;
     private final Chunk request;
     private final long initiator;
     private @Nullable MemorySegment buffer;
     private @Nullable Throwable failure;
 
-    PieceService(Station station, OpenRegion region, Chunk request, long initiator) {
-        this.station = station;
+    PieceService(LocalPe localPe, OpenRegion region, Chunk request, long initiator) {
+        this.localPe = localPe;
         this.region = region;
         this.request = request;
         this.initiator = initiator;
@@ -24,13 +24,13 @@ final class PieceService implements MatchedQueue.Leg {
 
     @Override
     public long post(MatchedQueue queue) {
-        boolean sending = request.operation().kind().fetches();
+        boolean sending = request.operation().fetches();
         MemorySegment memory = region.pin(request.offset(), request.length());
         if (memory == null) {
             buffer = queue.buffer();
             MemorySegment staged = buffer.asSlice(0, request.length());
             if (sending) {
-                attempt(() -> region.read(request.offset(), staged));
+                serve(staged);
             }
             // The initiator is waiting for a message, but must not get what the buffer held before.
             memory = failure == null ? staged : staged.asSlice(0, 0);
@@ -44,20 +44,20 @@ final class PieceService implements MatchedQueue.Leg {
         if (used == null) {
             region.unpin();
         } else {
-            if (!request.operation().kind().fetches()) {
-                attempt(() -> region.write(request.offset(), used.asSlice(0, request.length())));
+            if (!request.operation().fetches()) {
+                serve(used);
             }
             queue.recycle(used);
         }
         if (failure == null) {
-            station.served(region, request);
+            localPe.served(region, request);
         }
-        queue.finishServing(station, initiator, request.slot(), failure);
+        queue.finishServing(localPe, initiator, request.slot(), failure);
     }
 
-    private void attempt(Runnable access) {
+    private void serve(MemorySegment staged) {
         try {
-            access.run();
+            region.serve(request.code(), request.offset(), staged, 0, staged, 0);
         } catch (RuntimeException | InternalError e) {
             failure = e;
         }

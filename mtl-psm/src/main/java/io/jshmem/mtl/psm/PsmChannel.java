@@ -7,6 +7,7 @@ import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spml.common.LocalMemory;
+import io.jshmem.spml.common.Request;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class PsmChannel implements Channel {
     @Override
     public void put(RemoteKey key, long offset, MemorySegment source) {
         PsmKey to = (PsmKey) key;
-        write(to.peer(), Operation.copy(Kind.WRITE, to.key(), offset, source.byteSize()), source);
+        write(to.peer(), Operation.put(to.key(), offset, source.byteSize()), source);
     }
 
     @Override
@@ -43,7 +44,7 @@ final class PsmChannel implements Channel {
         PsmKey to = (PsmKey) key;
         if (initiator.isLong(to.peer(), source.byteSize()) && LocalMemory.isShared(source)) {
             LocalMemory.requireAccessible(source);
-            startLong(to.peer(), Operation.copy(Kind.WRITE, to.key(), offset, source.byteSize()), source);
+            startLong(to.peer(), Operation.put(to.key(), offset, source.byteSize()), source);
         } else {
             put(key, offset, source);
         }
@@ -77,12 +78,9 @@ final class PsmChannel implements Channel {
             AtomicOp signalOp,
             long signalValue) {
         PsmKey to = (PsmKey) key;
-        var signal = new Operation.Signal(((PsmKey) signalKey).key(), signalOffset, signalValue);
-        Operator operator = Operator.of(signalOp);
-        write(
-                to.peer(),
-                new Operation(Kind.WRITE, to.key(), offset, source.byteSize(), NumberType.INT64, operator, signal),
-                source);
+        var signal =
+                new Operation.Signal(((PsmKey) signalKey).key(), signalOffset, signalValue, signalOp == AtomicOp.ADD);
+        write(to.peer(), new Operation(Request.put(0), to.key(), offset, source.byteSize(), signal), source);
     }
 
     private void write(Peer peer, Operation operation, MemorySegment source) {
@@ -109,7 +107,7 @@ final class PsmChannel implements Channel {
     private void read(PsmKey from, long offset, MemorySegment destination, boolean later) {
         LocalMemory.requireWritable(destination);
         Peer peer = from.peer();
-        Operation operation = Operation.copy(Kind.READ, from.key(), offset, destination.byteSize());
+        Operation operation = new Operation(Request.get(0), from.key(), offset, destination.byteSize(), null);
         if (initiator.isLong(peer, destination.byteSize()) && later) {
             startLong(peer, operation, destination);
         } else if (initiator.isLong(peer, destination.byteSize())) {
@@ -136,7 +134,7 @@ final class PsmChannel implements Channel {
     public long atomic(RemoteKey key, long offset, AtomicOp op, int width, long operand, long comparand) {
         PsmKey at = (PsmKey) key;
         Word word = new Word(op, width, operand, comparand);
-        fetch(at.peer(), word.fetching(at, offset), word.values(), word.expected(), word.old());
+        fetch(at.peer(), word.at(at, offset, true), word.values(), word.expected(), word.old());
         return word.result();
     }
 
@@ -146,7 +144,7 @@ final class PsmChannel implements Channel {
         PsmKey at = (PsmKey) key;
         Peer peer = at.peer();
         Word word = new Word(op, width, operand, comparand);
-        Operation operation = word.fetching(at, offset);
+        Operation operation = word.at(at, offset, true);
         Completion completion = deferred(peer, operation, () -> result.accept(word.result()));
         initiator.sendChunks(peer, operation, word.values(), word.expected(), word.old(), completion, mark(peer));
     }
@@ -155,7 +153,7 @@ final class PsmChannel implements Channel {
     public void post(RemoteKey key, long offset, AtomicOp op, int width, long operand) {
         PsmKey at = (PsmKey) key;
         Word word = new Word(op, width, operand, 0);
-        update(at.peer(), word.fetching(at, offset).as(Kind.UPDATE), word.values());
+        update(at.peer(), word.at(at, offset, false), word.values());
     }
 
     @Override
@@ -166,11 +164,10 @@ final class PsmChannel implements Channel {
             AccumulateOp op,
             MemorySegment values,
             @Nullable MemorySegment old) {
-        // It throws for an op that the type lacks.
-        var _ = op.apply(type, 0, 0);
+
         PsmKey at = (PsmKey) key;
-        Kind kind = old == null ? Kind.UPDATE : Kind.FETCH;
-        Operation operation = new Operation(kind, at.key(), offset, values.byteSize(), type, Operator.of(op), null);
+        Operation operation =
+                new Operation(Request.accumulate(op, type, old != null), at.key(), offset, values.byteSize(), null);
         if (old == null) {
             update(at.peer(), operation, values);
         } else {
@@ -189,8 +186,8 @@ final class PsmChannel implements Channel {
             MemorySegment old) {
         LocalMemory.requireWritable(old);
         PsmKey at = (PsmKey) key;
-        Operation operation =
-                new Operation(Kind.COMPARE, at.key(), offset, values.byteSize(), type, Operator.COMPARE_SWAP, null);
+        long code = Request.atomic(AtomicOp.COMPARE_SWAP, type.width(), true);
+        Operation operation = new Operation(code, at.key(), offset, values.byteSize(), null);
         fetch(at.peer(), operation, values, expected, old);
     }
 
@@ -204,7 +201,7 @@ final class PsmChannel implements Channel {
             @Nullable MemorySegment values,
             @Nullable MemorySegment expected,
             MemorySegment results) {
-        Completion completion = new Completion(initiator.station(), peer.pe(), operation, null, null);
+        Completion completion = new Completion(initiator.localPe(), peer.pe(), operation, null, null);
         initiator.sendChunks(peer, operation, values, expected, results, completion, null);
     }
 
@@ -248,13 +245,13 @@ final class PsmChannel implements Channel {
     }
 
     private Completion deferred(Peer peer, Operation operation, @Nullable Runnable onSuccess) {
-        return new Completion(initiator.station(), peer.pe(), operation, this::failLater, onSuccess);
+        return new Completion(initiator.localPe(), peer.pe(), operation, this::failLater, onSuccess);
     }
 
     private PeerMark mark(Peer peer) {
         PeerMark known = marks.get(peer.pe());
         return known != null
                 ? known
-                : marks.computeIfAbsent(peer.pe(), _ -> new PeerMark(this, initiator.station(), peer));
+                : marks.computeIfAbsent(peer.pe(), _ -> new PeerMark(this, initiator.localPe(), peer));
     }
 }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * flight are a queue, and one count says how far they are complete.
  *
  * <p>The queue is short because PSM2 spins, beyond rescue, on a dead peer whose queue is full. Over shared memory that
- * takes 256 messages. Callers hold the hub's lock, but to ask whether it is open, has failed or has answered.
+ * takes 256 messages. Callers hold the shared endpoint's lock, but to ask whether it is open, has failed or has answered.
  */
 final class PsmConnection {
     /** A power of two. */
     static final int WINDOW = 32;
 
     private final long endpointId;
-    private final @Nullable Listener[] inFlight = new Listener[WINDOW];
+    private final @Nullable ReplyListener[] inFlight = new ReplyListener[WINDOW];
     private long sent;
     private final AtomicLong answered = new AtomicLong();
 
@@ -76,15 +76,15 @@ final class PsmConnection {
     }
 
     /** Returns the request's ticket. */
-    long expect(Listener listener) {
+    long expect(ReplyListener listener) {
         inFlight[(int) sent & (WINDOW - 1)] = listener;
         return ++sent;
     }
 
     /** Hands a reply to the oldest request, and returns whose that was. */
-    Station answer(Status status, MemorySegment payload) {
+    LocalPe answer(Status status, MemorySegment payload) {
         long count = answered.getPlain();
-        Listener listener = Objects.requireNonNull(inFlight[(int) count & (WINDOW - 1)]);
+        ReplyListener listener = Objects.requireNonNull(inFlight[(int) count & (WINDOW - 1)]);
         inFlight[(int) count & (WINDOW - 1)] = null;
         listener.replied(status, payload);
         answered.setRelease(count + 1);

@@ -12,12 +12,10 @@ import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
 import jakarta.inject.Inject;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -31,9 +29,9 @@ final class PsmTransport implements Transport {
     private final Job job;
     private final boolean computedKeys;
     private final boolean usesCard;
-    private final Station station;
-    private final HubShare share;
-    private final Hub hub;
+    private final LocalPe localPe;
+    private final EndpointLease lease;
+    private final SharedEndpoint shared;
     private final Peers peers;
     private final Initiator initiator;
     private final Messenger messenger;
@@ -47,12 +45,12 @@ final class PsmTransport implements Transport {
         this.job = job;
         computedKeys = settings.computedKeys();
         usesCard = namesCard(System.getenv().getOrDefault("PSM2_DEVICES", "hfi"));
-        station = new Station(job, waiter);
-        share = HubShare.open(settings, station);
-        hub = share.hub();
-        peers = new Peers(share, job, waiter, settings.connectTimeout());
-        initiator = new Initiator(hub, station, waiter, settings.longMin());
-        messenger = new PsmMessenger(hub, station, peers, job.nPes());
+        localPe = new LocalPe(job, waiter);
+        lease = EndpointLease.open(settings, localPe);
+        shared = lease.shared();
+        peers = new Peers(lease, job, waiter, settings.connectTimeout());
+        initiator = new Initiator(shared, localPe, waiter, settings.longMin());
+        messenger = new PsmMessenger(shared, localPe, peers, job.nPes());
     }
 
     private static boolean namesCard(String devices) {
@@ -66,7 +64,7 @@ final class PsmTransport implements Transport {
 
     @Override
     public void connect(PeerAddresses addresses) {
-        share.jobHasStarted(job.nPes());
+        lease.jobHasStarted(job.nPes());
         peers.lookUpIn(addresses);
     }
 
@@ -83,16 +81,14 @@ final class PsmTransport implements Transport {
 
     @Override
     public Registration register(Region region) {
-        return register(
-                region.id(),
-                computedKeys ? OptionalLong.of(region.id()) : OptionalLong.empty(),
-                region.parts(),
-                region.writable() ? Rights.READ_WRITE : Rights.READ,
-                region.backing().isPresent());
+        return register(region, region.backing().isPresent());
     }
 
-    Registration register(long id, OptionalLong key, List<MemorySegment> ranges, Rights rights, boolean pinnable) {
-        OpenRegion region = station.regions().add(id, key, ranges, rights, pinnable);
+    Registration register(Region memory, boolean heap) {
+        // A random key is negative, so that no region's number equals it.
+        long key = computedKeys ? memory.id() : ThreadLocalRandom.current().nextLong(Long.MIN_VALUE, 0);
+        OpenRegion region = new OpenRegion(key, memory, heap);
+        localPe.regions().add(region);
         return new Registration() {
             @Override
             public byte[] packKey() {
@@ -108,7 +104,7 @@ final class PsmTransport implements Transport {
 
     /** Throws, so that the memory stays mapped, if the library still holds some of it. */
     private void deregister(OpenRegion region) {
-        station.regions().remove(region);
+        localPe.regions().remove(region);
         boolean interrupted = false;
         try {
             for (int turn = 0; region.isPinned(); turn++) {
@@ -116,7 +112,7 @@ final class PsmTransport implements Transport {
                     throw new ComponentException(
                             "region " + region.key() + " stays mapped, since a peer never finished a transfer in it");
                 }
-                var _ = hub.progress(true);
+                var _ = shared.progress(true);
                 interrupted |= Thread.interrupted();
                 LockSupport.parkNanos(TURN_NANOS);
             }
@@ -150,28 +146,28 @@ final class PsmTransport implements Transport {
     /** From now on peers hear that this PE has left, rather than that its regions are missing. */
     @Override
     public void stopServing() {
-        station.leave();
+        localPe.leave();
     }
 
     @Override
     public boolean progress() {
-        return hub.progress(true);
+        return shared.progress(true);
     }
 
     @Override
     public Map<String, Long> counters() {
-        Map<String, Long> all = station.counters().snapshot();
-        station.regions().all().forEach(region -> all.putAll(region.counters()));
+        Map<String, Long> all = localPe.counters().snapshot();
+        localPe.regions().all().forEach(region -> all.putAll(region.counters()));
         return all;
     }
 
     @Override
     public void close() {
-        station.leave();
+        localPe.leave();
         try {
-            station.regions().all().forEach(this::deregister);
+            localPe.regions().all().forEach(this::deregister);
         } finally {
-            share.close();
+            lease.close();
         }
     }
 }

@@ -1,38 +1,39 @@
 package io.jshmem.mtl.psm;
 
+import io.jshmem.os.Unchecked;
+import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 
-/** Joins the messages of a PE's parcels. Those of one process come in a row. Callers hold the hub's lock. */
+/** Joins the messages of a PE's parcels. Those of one process come in a row. Callers hold the shared endpoint's lock. */
 final class Reassembly {
     private final Map<Long, MemorySegment> begunBySource = new HashMap<>();
     private final ArrayDeque<MemorySegment> spare = new ArrayDeque<>();
-    private volatile Consumer<MemorySegment> receiver = _ -> {};
+    private volatile Messenger.Receiver receiver = (_, _, _) -> {};
 
     /** Needs no lock. */
-    void deliverTo(Consumer<MemorySegment> arrived) {
+    void deliverTo(Messenger.Receiver arrived) {
         receiver = arrived;
     }
 
-    void acceptWhole(MemorySegment parcel) {
-        receiver.accept(parcel);
+    void acceptWhole(long address, int length) {
+        receiver.arrived(Unchecked.MEMORY, address, length);
     }
 
-    void acceptPart(long source, Chunk request, MemorySegment payload) {
+    void acceptPart(long source, Chunk request, long payload) {
         if (request.done() == 0) {
             begunBySource.put(
                     source, spare.isEmpty() ? Arena.ofAuto().allocate(PsmMessenger.MOST_BYTES, 64) : spare.pop());
         }
         MemorySegment parcel = Objects.requireNonNull(begunBySource.get(source));
-        MemorySegment.copy(payload, 0, parcel, request.done(), request.length());
+        MemorySegment.copy(Unchecked.MEMORY, payload, parcel, request.done(), request.length());
         if (request.last()) {
             spare.push(begunBySource.remove(source));
-            receiver.accept(parcel.asSlice(0, request.operation().byteSize()));
+            receiver.arrived(parcel, 0, (int) request.operation().byteSize());
         }
     }
 }

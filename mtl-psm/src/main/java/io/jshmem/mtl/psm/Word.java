@@ -2,6 +2,7 @@ package io.jshmem.mtl.psm;
 
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.NumberType;
+import io.jshmem.spml.common.Request;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -11,30 +12,28 @@ final class Word {
     private static final int COMPARAND = 8;
     private static final int OLD = 16;
 
-    private final Operator operator;
+    private final AtomicOp op;
     private final NumberType type;
     private final MemorySegment cells = MemorySegment.ofArray(new long[3]);
 
     Word(AtomicOp op, int width, long operand, long comparand) {
-        operator = Operator.of(op);
+        this.op = op;
         type = width == Long.BYTES ? NumberType.INT64 : NumberType.INT32;
         type.store(cells, OPERAND, operand);
         type.store(cells, COMPARAND, comparand);
     }
 
-    Operation fetching(PsmKey at, long offset) {
-        Kind kind = operator == Operator.COMPARE_SWAP ? Kind.COMPARE : Kind.FETCH;
-        return new Operation(kind, at.key(), offset, type.width(), type, operator, null);
+    Operation at(PsmKey key, long offset, boolean fetch) {
+        return new Operation(Request.atomic(op, type.width(), fetch), key.key(), offset, type.width(), null);
     }
 
-    @Nullable
     MemorySegment values() {
-        return operator == Operator.READ ? null : cells.asSlice(OPERAND);
+        return cells.asSlice(OPERAND);
     }
 
     @Nullable
     MemorySegment expected() {
-        return operator == Operator.COMPARE_SWAP ? cells.asSlice(COMPARAND) : null;
+        return op == AtomicOp.COMPARE_SWAP ? cells.asSlice(COMPARAND) : null;
     }
 
     MemorySegment old() {

@@ -5,7 +5,6 @@ import static io.jshmem.mtl.psm.Exposed.HEAP;
 import static io.jshmem.mtl.psm.Exposed.READ_ONLY;
 import static io.jshmem.mtl.psm.Exposed.UNKNOWN;
 import static io.jshmem.mtl.psm.Exposed.WINDOW;
-import static io.jshmem.mtl.psm.Exposed.WRITE_ONLY;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -74,24 +73,22 @@ final class AccessCases {
                 "compareSwap", (key, at) -> channel.compareSwap(key, at, NumberType.INT64, data, data, room));
         Stream.of(writes, reads, both)
                 .forEach(kind -> kind.forEach((name, access) -> {
-                    assertRefused(name, access, UNKNOWN, 0, "no region has the key 4");
+                    assertRefused(name, access, UNKNOWN, 0, "has no region 4");
                     for (long key : new long[] {HEAP, WINDOW}) {
-                        assertRefused(name, access, key, BYTES - size + 8, "within the 600000 bytes");
-                        assertRefused(name, access, key, -8, "within the 600000 bytes");
+                        assertRefused(name, access, key, BYTES - size + 8, "outside its region of 600000 bytes");
+                        assertRefused(name, access, key, -8, "outside its region of 600000 bytes");
                     }
                 }));
         Stream.of(writes, both)
-                .forEach(kind ->
-                        kind.forEach((name, access) -> assertRefused(name, access, READ_ONLY, 0, "not be written")));
-        Stream.of(reads, both)
-                .forEach(kind ->
-                        kind.forEach((name, access) -> assertRefused(name, access, WRITE_ONLY, 0, "not be read")));
+                .forEach(
+                        kind -> kind.forEach((name, access) -> assertRefused(name, access, READ_ONLY, 0, "read-only")));
+
         both.forEach((name, access) -> assertRefused(name, access, HEAP, 2, "not aligned"));
 
         Access signal = (key, at) -> channel.putSignal(key(HEAP), 0, data, key, at, AtomicOp.SWAP, 1);
-        assertRefused("signal", signal, UNKNOWN, 0, "no region has the key 4");
-        assertRefused("signal", signal, WINDOW, BYTES, "within the 600000 bytes");
-        assertRefused("signal", signal, READ_ONLY, 0, "not be written");
+        assertRefused("signal", signal, UNKNOWN, 0, "has no region 4");
+        assertRefused("signal", signal, WINDOW, BYTES, "outside its region of 600000 bytes");
+        assertRefused("signal", signal, READ_ONLY, 0, "read-only");
         assertRefused("signal", signal, WINDOW, 4, "not aligned");
 
         assertThat(memory.mismatch(MemorySegment.ofArray(before)))
@@ -121,7 +118,7 @@ final class AccessCases {
         long longBytes = origin.counter("long-bytes");
         long bytes = origin.counter("bytes");
         MemorySegment expected = MemorySegment.ofArray(memory.toArray(JAVA_BYTE));
-        for (long key : new long[] {HEAP, WINDOW, WRITE_ONLY}) {
+        for (long key : new long[] {HEAP, WINDOW}) {
             MemorySegment data = pattern(size);
             Exposed.of(expected, key).asSlice(3).copyFrom(data);
             channel.put(key(key), 3, data);
@@ -137,9 +134,9 @@ final class AccessCases {
                         .isEqualTo(-1);
             }
         }
-        assertThat(origin.counter("bytes") - bytes).isEqualTo(6L * size);
+        assertThat(origin.counter("bytes") - bytes).isEqualTo(5L * size);
         assertThat(origin.counter("long-bytes") - longBytes)
-                .isEqualTo(pe != 0 && size >= TestPe.LONG_MIN ? 6L * size : 0);
+                .isEqualTo(pe != 0 && size >= TestPe.LONG_MIN ? 5L * size : 0);
     }
 
     private void aSignalFollowsItsData(int size) {

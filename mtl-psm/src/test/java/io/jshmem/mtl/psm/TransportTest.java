@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The real library. PEs 0 and 1 share a process, which runs the checks, and PE 2 has its own. */
+/** The real library. PEs 0 and 1 lease a process, which runs the checks, and PE 2 has its own. */
 @Tag("slow")
 class TransportTest {
     @Test
@@ -209,7 +209,7 @@ class TransportTest {
                                         channel.quiet();
                                     })
                                     .isInstanceOf(AccessRefusedException.class)
-                                    .hasMessageContaining("cannot reach the memory of its own region");
+                                    .hasMessageContaining("the memory of its region is gone");
                         }
                     }
                 }

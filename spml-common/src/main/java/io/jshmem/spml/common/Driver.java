@@ -27,9 +27,6 @@ public interface Driver {
     /** What becomes readable after {@link #arm}. Needs no lock. */
     int descriptor();
 
-    /** Makes the descriptor readable. */
-    void signal();
-
     /** Whether a card may write to this PE's memory unseen by the library. Needs no lock. */
     boolean usesCard();
 

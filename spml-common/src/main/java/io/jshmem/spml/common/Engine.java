@@ -1,13 +1,13 @@
 package io.jshmem.spml.common;
 
-import io.jshmem.os.Poll;
 import io.jshmem.os.Unchecked;
+import io.jshmem.os.WakeableWait;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.PeerAddresses;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spi.Waiter;
-import java.lang.foreign.MemorySegment;
+import io.jshmem.spi.spml.Messenger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +15,9 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a PE's {@link Driver}: the lock under which it is called, its lines to the peers, and their progress. */
+/** Runs a PE's {@link Driver}: the lock under which it is called, its connections to the peers, and their progress. */
 public final class Engine {
     /**
      * A broken connection is reported this late, so that the launcher's word comes first. That names the real cause,
@@ -35,13 +34,15 @@ public final class Engine {
     private final String name;
     private final Waiter waiter;
     private final ReentrantLock lock = new ReentrantLock();
-    private final AtomicReferenceArray<@Nullable Line> lines;
-    private final List<Line> busy = new ArrayList<>();
+    private final AtomicReferenceArray<@Nullable Connection> connections;
+    private final List<Connection> busy = new ArrayList<>();
     private final Staging staging = new Staging(this);
+    private final RequestServer<ServedRegion> server = new RequestServer<>();
     private final ProgressThread thread;
+    private @Nullable WakeableWait eventWait;
     private @Nullable Driver driver;
     private volatile @Nullable PeerAddresses addresses;
-    private volatile Consumer<MemorySegment> parcelReceiver = _ -> {};
+    private volatile Messenger.Receiver parcelReceiver = (_, _, _) -> {};
     private volatile @Nullable Throwable trouble;
     private volatile boolean stopped;
 
@@ -61,12 +62,18 @@ public final class Engine {
     public Engine(String component, String name, Job job, Waiter waiter) {
         this.name = name;
         this.waiter = waiter;
-        lines = new AtomicReferenceArray<>(job.nPes());
+        connections = new AtomicReferenceArray<>(job.nPes());
         thread = new ProgressThread("jshmem-" + component + "-" + job.myPe(), new Serving(), LONGEST_SLEEP_NANOS);
     }
 
     void start(Driver newDriver) {
         driver = newDriver;
+        try {
+            eventWait = new WakeableWait();
+        } catch (IllegalStateException e) {
+            newDriver.stop();
+            throw e;
+        }
         thread.start();
     }
 
@@ -78,6 +85,14 @@ public final class Engine {
         return Objects.requireNonNull(driver);
     }
 
+    RequestServer<ServedRegion> server() {
+        return server;
+    }
+
+    private WakeableWait eventWait() {
+        return Objects.requireNonNull(eventWait);
+    }
+
     Staging staging() {
         return staging;
     }
@@ -86,16 +101,30 @@ public final class Engine {
         addresses = peers;
     }
 
-    void deliverParcelsTo(Consumer<MemorySegment> receiver) {
+    void deliverParcelsTo(Messenger.Receiver receiver) {
         parcelReceiver = receiver;
     }
 
     /** Hands over a parcel that has arrived. It never throws, so an upcall may call it. */
     public void parcelArrived(long address, long length) {
         try {
-            parcelReceiver.accept(Unchecked.MEMORY.asSlice(address, length));
+            parcelReceiver.arrived(Unchecked.MEMORY, address, (int) length);
         } catch (RuntimeException | Error e) {
             trouble = e;
+        }
+    }
+
+    /**
+     * Applies a {@link RequestMessage}, and returns the reply that the driver must send and release, if there is one. It
+     * never throws, so an upcall may call it. A PE checks its requests before it sends them, so a refusal here means that
+     * something else has got onto the network, and ends the job.
+     */
+    public @Nullable Transfer requestArrived(long header, long data, long dataBytes) {
+        try {
+            return RequestMessage.serve(this, header, data, dataBytes);
+        } catch (RuntimeException | Error e) {
+            trouble = e;
+            return null;
         }
     }
 
@@ -106,9 +135,9 @@ public final class Engine {
 
     /** The caller holds the lock, and may be an upcall. {@code cause} is in the library's words. */
     public void peerLost(int pe, String cause) {
-        Line line = lines.get(pe);
-        if (line != null) {
-            line.lose();
+        Connection connection = connections.get(pe);
+        if (connection != null) {
+            connection.lose();
         }
         if (loss == null) {
             loss = new Loss(pe, name + " lost the connection to it (" + cause + ")", System.nanoTime());
@@ -116,25 +145,25 @@ public final class Engine {
     }
 
     /** Connects at first use. It may wait, so hold no lock. */
-    Line lineTo(int pe) {
-        Line known = lines.get(pe);
+    Connection connectionTo(int pe) {
+        Connection known = connections.get(pe);
         return known != null ? known : connect(pe);
     }
 
-    private Line connect(int pe) {
+    private Connection connect(int pe) {
         byte[] address = Objects.requireNonNull(addresses, "not connected").of(pe);
         SetupException unreachable;
         enter();
         try {
-            Line line = lines.get(pe);
-            if (line == null) {
-                line = new Line(this, driver().connect(pe, address), pe);
-                lines.set(pe, line);
+            Connection connection = connections.get(pe);
+            if (connection == null) {
+                connection = new Connection(this, driver().connect(pe, address), pe);
+                connections.set(pe, connection);
                 if (loss != null && loss.pe() == pe) {
-                    line.lose();
+                    connection.lose();
                 }
             }
-            return line;
+            return connection;
         } catch (SetupException e) {
             unreachable = e;
         } finally {
@@ -172,7 +201,7 @@ public final class Engine {
     }
 
     /** The caller, which holds the lock, has started a transfer that it will not wait for. */
-    void leaveUnattended() {
+    void startedInBackground() {
         if (++startsSincePoll >= STARTS_PER_POLL) {
             thread.callerPolls();
             if (poll()) {
@@ -181,13 +210,13 @@ public final class Engine {
         }
         // The library must be driven and armed anew for work that it has taken on since it was armed.
         if (!busy.isEmpty()) {
-            rouse();
+            wakeProgressThread();
         }
     }
 
-    /** The line, which was idle, has transfers under way. The caller holds the lock. */
-    void watch(Line line) {
-        busy.add(line);
+    /** The connection, which was idle, has transfers under way. The caller holds the lock. */
+    void watch(Connection connection) {
+        busy.add(connection);
     }
 
     /** One turn for a thread that waits. It gives way to threads that have something to send. */
@@ -204,7 +233,7 @@ public final class Engine {
             boolean worked = !stopped && poll();
             if (worked) {
                 // Otherwise the kernel would wake that thread for each message that we take from under it.
-                rouse();
+                wakeProgressThread();
             }
             return worked;
         } finally {
@@ -230,10 +259,10 @@ public final class Engine {
     }
 
     /** Has the progress thread look again, if it waits for an event. The caller holds the lock. */
-    public void rouse() {
+    public void wakeProgressThread() {
         if (armed) {
             armed = false;
-            driver().signal();
+            eventWait().wake();
         }
     }
 
@@ -270,13 +299,15 @@ public final class Engine {
         try {
             stopped = true;
             thread.stop();
-            rouse();
+            wakeProgressThread();
         } finally {
             lock.unlock();
         }
         thread.join(Duration.ofDays(1));
         lock.lock();
         try {
+            armed = false;
+            eventWait().close();
             driver().stop();
         } finally {
             lock.unlock();
@@ -309,7 +340,7 @@ public final class Engine {
 
         @Override
         public boolean awaitEvent(int millis) {
-            eventCame = Poll.awaitReadable(driver().descriptor(), millis);
+            eventCame = eventWait().await(driver().descriptor(), millis);
             armed = false;
             return eventCame;
         }

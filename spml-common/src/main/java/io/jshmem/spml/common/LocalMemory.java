@@ -8,14 +8,14 @@ import java.lang.foreign.MemorySegment;
 /** Checks on the buffers that a program passes to a channel. */
 public final class LocalMemory {
     /** Can reach any memory that is not confined. */
-    private static final Thread STRANGER =
+    private static final Thread OTHER_THREAD =
             Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private LocalMemory() {}
 
     /** Whether the thread that happens to drive progress can use it. */
     public static boolean isShared(MemorySegment memory) {
-        return memory.isAccessibleBy(STRANGER);
+        return memory.isAccessibleBy(OTHER_THREAD);
     }
 
     /** Throws unless this thread can store there. */

@@ -35,9 +35,11 @@ final class LocalRegions {
                 parts.add(part);
                 keys.add(new RegionKey.Part(memory.address(), memory.byteSize(), part.pinned.remoteKey()));
             }
-            byte[] key = new RegionKey(region.writable(), keys).pack();
+            byte[] key = new RegionKey(region.id(), region.writable(), keys).pack();
+            ServedRegion served = new ServedRegion(region.id(), region);
+            engine.server().add(served);
             parts.forEach(part -> byAddress.putIfAbsent(part.memory.address(), part));
-            return new Opened(parts, key);
+            return new Opened(served, parts, key);
         } catch (RuntimeException e) {
             parts.forEach(Part::unmap);
             if (e instanceof NoMemoryException && region.backing().isEmpty()) {
@@ -113,10 +115,12 @@ final class LocalRegions {
     }
 
     private final class Opened implements Registration {
+        private final ServedRegion served;
         private final List<Part> parts;
         private final byte[] key;
 
-        Opened(List<Part> parts, byte[] key) {
+        Opened(ServedRegion served, List<Part> parts, byte[] key) {
+            this.served = served;
             this.parts = parts;
             this.key = key;
         }
@@ -128,6 +132,7 @@ final class LocalRegions {
 
         @Override
         public void close() {
+            engine.server().remove(served);
             for (Part part : parts) {
                 part.withdrawn = true;
                 byAddress.remove(part.memory.address(), part);

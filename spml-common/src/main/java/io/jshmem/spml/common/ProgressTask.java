@@ -15,12 +15,12 @@ public interface ProgressTask {
     /** Does what is due, and wakes the waiters that this may concern. */
     Outcome turn();
 
-    /** Follows {@link Outcome#ARMED}. Returns false if the time passed without an event. */
+    /** Follows {@link Outcome#ARMED}. Says whether an event came. */
     default boolean awaitEvent(int millis) {
         return false;
     }
 
-    /** Whether there is work that no other thread will do, so that it must not leave the field to one that polls. */
+    /** Whether there is work that no other thread will do, so that it must not stand by while another polls. */
     default boolean isUrgent() {
         return false;
     }

@@ -6,15 +6,15 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Serves peers while the program computes. Between their requests it sleeps until the library's next event or, if there
- * are none, polls ever more seldom. While another thread polls it only naps, so that a message does not wake it to
- * compete for the core and the lock.
+ * are none, polls ever more seldom. While another thread polls it stands by, parked for a millisecond at a time, so that
+ * a message does not wake it to compete for the core and the lock.
  */
 public final class ProgressThread {
     /** A thread that polled within this time is taken to be polling still. */
     private static final long POLLING_NANOS = 100_000;
 
     /** Also the longest that a request waits when the program goes from polling to computing. */
-    private static final long NAP_NANOS = 1_000_000;
+    private static final long STANDBY_NANOS = 1_000_000;
 
     /** Keep-alives and the report of a lost peer need a turn now and then. */
     private static final int LONGEST_WAIT_MILLIS = 100;
@@ -27,6 +27,9 @@ public final class ProgressThread {
 
     /** Work can come between a time-out and the next turn by chance, but hardly so often in a row. */
     private static final int MISSED_EVENTS_TO_POLL = 3;
+
+    /** EFA's descriptor stays readable for good after its first event, and waiting on it would burn a core. */
+    private static final int EMPTY_EVENTS_TO_POLL = 64;
 
     private final ProgressTask task;
     private final long longestSleepNanos;
@@ -47,20 +50,20 @@ public final class ProgressThread {
         thread.start();
     }
 
-    /** Notes that another thread is doing the task. */
+    /** Notes that a waiting thread has polled, so that this one can stand by. */
     public void callerPolls() {
         lastCallerPoll.setOpaque(System.nanoTime());
     }
 
-    /** Ends a nap, but not a wait for an event. */
-    public void rouse() {
+    /** Unparks it. If it waits for an event, the task must end that wait. */
+    public void unpark() {
         LockSupport.unpark(thread);
     }
 
     /** Has it end after its turn or its wait for an event. */
     public void stop() {
         stopped = true;
-        rouse();
+        unpark();
     }
 
     /** Waits at most so long for it to end. Keeps the caller's interrupt status. */
@@ -91,21 +94,26 @@ public final class ProgressThread {
     private void serve() {
         long lastWork = System.nanoTime() - OVERSLEEP_DIVISOR * longestSleepNanos;
         boolean timedOut = false;
+        int emptyEvents = 0;
         while (!stopped) {
             long now = System.nanoTime();
             if (now - lastCallerPoll.getOpaque() < POLLING_NANOS && !task.isUrgent()) {
                 timedOut = false;
-                LockSupport.parkNanos(NAP_NANOS);
+                LockSupport.parkNanos(STANDBY_NANOS);
                 continue;
             }
             ProgressTask.Outcome outcome = task.turn();
             if (outcome == ProgressTask.Outcome.BUSY) {
                 lastWork = now;
+                emptyEvents = 0;
                 missedEvents += timedOut ? 1 : 0;
                 timedOut = false;
-            } else if (outcome == ProgressTask.Outcome.ARMED && missedEvents < MISSED_EVENTS_TO_POLL) {
+            } else if (outcome == ProgressTask.Outcome.ARMED
+                    && missedEvents < MISSED_EVENTS_TO_POLL
+                    && emptyEvents < EMPTY_EVENTS_TO_POLL) {
                 timedOut = !task.awaitEvent(LONGEST_WAIT_MILLIS);
                 missedEvents = timedOut ? missedEvents : 0;
+                emptyEvents = timedOut ? 0 : emptyEvents + 1;
             } else {
                 timedOut = false;
                 rest(task.isUrgent() ? SPIN_NANOS : now - lastWork);

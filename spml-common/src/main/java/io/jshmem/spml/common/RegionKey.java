@@ -9,9 +9,9 @@ import java.util.List;
 /**
  * What a peer needs for a region, in an {@link Envelope}.
  *
- * <pre>writable (1) | for each part: address (8) | size (8) | length of the library's key (2) | the library's key</pre>
+ * <pre>region (8) | writable (1) | for each part: address (8) | size (8) | length of the library's key (2) | the library's key</pre>
  */
-record RegionKey(boolean writable, List<Part> parts) {
+record RegionKey(long region, boolean writable, List<Part> parts) {
     static final int REMOTE_KEY_LIMIT = 65_535;
 
     private static final char FORMAT = 'u';
@@ -28,11 +28,11 @@ record RegionKey(boolean writable, List<Part> parts) {
     }
 
     byte[] pack() {
-        int length = 1;
+        int length = Long.BYTES + 1;
         for (Part part : parts) {
             length += PART_HEADER_BYTES + part.remoteKey().length;
         }
-        ByteBuffer out = Envelope.start(FORMAT, length).put((byte) (writable ? 1 : 0));
+        ByteBuffer out = Envelope.start(FORMAT, length).putLong(region).put((byte) (writable ? 1 : 0));
         for (Part part : parts) {
             out.putLong(part.address()).putLong(part.byteSize());
             out.putShort((short) part.remoteKey().length).put(part.remoteKey());
@@ -44,6 +44,7 @@ record RegionKey(boolean writable, List<Part> parts) {
         ByteBuffer in = Envelope.open(FORMAT, packed)
                 .orElseThrow(() -> new ComponentException(
                         "the key of PE " + pe + " is damaged, or comes from another version of jshmem"));
+        long region = in.getLong();
         boolean writable = in.get() != 0;
         List<Part> parts = new ArrayList<>(1);
         while (in.hasRemaining()) {
@@ -53,6 +54,6 @@ record RegionKey(boolean writable, List<Part> parts) {
             in.get(remoteKey);
             parts.add(new Part(address, byteSize, remoteKey));
         }
-        return new RegionKey(writable, parts);
+        return new RegionKey(region, writable, parts);
     }
 }

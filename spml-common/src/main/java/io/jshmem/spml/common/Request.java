@@ -8,7 +8,7 @@ import io.jshmem.spi.spml.NumberType;
  * What a PE asks of a peer's {@link RequestServer}, packed into one word, its <i>code</i>. A transport sends the code
  * with a region's number, an offset and {@link #dataBytes} of data, in whatever envelope suits its network.
  *
- * <pre>from the lowest bit: length (32) | Kind (8) | AtomicOp, or after those AccumulateOp (8) | NumberType (8)</pre>
+ * <pre>from the lowest bit: Kind (3) | AtomicOp, or after those AccumulateOp (4) | NumberType (2) | 0 (23) | length (32)</pre>
  *
  * The data of a put are its bytes. Those of an update are its operands and, for a compare-and-swap, then its comparands.
  */
@@ -25,6 +25,9 @@ public final class Request {
         /** Does nothing. On an ordered stream its reply shows that all earlier requests are done. */
         FLUSH
     }
+
+    /** The lowest bits of a code, which say all but its length. */
+    public static final int OPERATION_BITS = 9;
 
     /** The code of a {@link Kind#FLUSH}. */
     public static final long FLUSH = code(Kind.FLUSH, 0, 0, 0);
@@ -52,32 +55,36 @@ public final class Request {
         return code(fetch ? Kind.FETCH : Kind.POST, op.ordinal(), type.ordinal(), width);
     }
 
-    /** The code of an accumulate on one element. */
+    /** The code of an accumulate on one element. It throws for an operator that the type lacks. */
     public static long accumulate(AccumulateOp op, NumberType type, boolean fetch) {
+        var _ = op.apply(type, 0, 0);
         return code(fetch ? Kind.FETCH : Kind.POST, ATOMICS.length + op.ordinal(), type.ordinal(), type.width());
     }
 
     /** The same request for another number of bytes. */
     public static long withLength(long code, int length) {
-        return (code & ~0xFFFF_FFFFL) | length;
+        return operation(code) | (long) length << 32;
+    }
+
+    /** The {@link #OPERATION_BITS} of a code. */
+    public static int operation(long code) {
+        return (int) code & ((1 << OPERATION_BITS) - 1);
     }
 
     private static long code(Kind kind, int operator, int type, int length) {
-        return length | (long) kind.ordinal() << 32 | (long) operator << 40 | (long) type << 48;
+        return withLength(kind.ordinal() | operator << 3 | type << 7, length);
     }
 
     /** Whether a code that has arrived is one that this class makes. The methods below take only such codes. */
     public static boolean isValid(long code, int longest) {
-        if (length(code) < 0 || length(code) > longest || field(code, 32) >= KINDS.length) {
+        if (length(code) < 0 || length(code) > longest || (int) code != operation(code) || (code & 7) >= KINDS.length) {
             return false;
         }
         return switch (kind(code)) {
-            case PUT, GET -> code >>> 40 == 0;
+            case PUT, GET -> operation(code) >>> 3 == 0;
             case FLUSH -> code == FLUSH;
             case POST, FETCH ->
-                code >>> 48 < TYPES.length
-                        && field(code, 40) < ATOMICS.length + ACCUMULATES.length
-                        && length(code) % type(code).width() == 0
+                length(code) % type(code).width() == 0
                         && (!isAccumulate(code)
                                 || !type(code).isFloating()
                                 || accumulateOp(code).compareTo(AccumulateOp.MAX) <= 0);
@@ -86,12 +93,12 @@ public final class Request {
 
     /** What the target does. */
     public static Kind kind(long code) {
-        return KINDS[field(code, 32)];
+        return KINDS[(int) code & 7];
     }
 
     /** The bytes of the region that it touches. */
     public static int length(long code) {
-        return (int) code;
+        return (int) (code >>> 32);
     }
 
     /** The bytes that travel with it. */
@@ -118,27 +125,32 @@ public final class Request {
         };
     }
 
+    /** Whether it changes or reads elements atomically. */
+    public static boolean isUpdate(long code) {
+        return kind(code) == Kind.POST || kind(code) == Kind.FETCH;
+    }
+
     static NumberType type(long code) {
-        return TYPES[field(code, 48)];
+        return TYPES[(int) code >>> 7 & 3];
     }
 
     static boolean isAccumulate(long code) {
-        return field(code, 40) >= ATOMICS.length;
+        return operator(code) >= ATOMICS.length;
     }
 
     static AtomicOp atomicOp(long code) {
-        return ATOMICS[field(code, 40)];
+        return ATOMICS[operator(code)];
     }
 
     static AccumulateOp accumulateOp(long code) {
-        return ACCUMULATES[field(code, 40) - ATOMICS.length];
+        return ACCUMULATES[operator(code) - ATOMICS.length];
     }
 
     static boolean is(long code, AtomicOp op) {
-        return field(code, 40) == op.ordinal();
+        return operator(code) == op.ordinal();
     }
 
-    private static int field(long code, int shift) {
-        return (int) (code >>> shift) & 0xFF;
+    private static int operator(long code) {
+        return (int) code >>> 3 & 15;
     }
 }

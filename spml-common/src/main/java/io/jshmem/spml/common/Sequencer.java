@@ -11,20 +11,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Starts one channel's operations, and remembers the last to each PE for fence and quiet.
  *
- * <p>A fence holds a write back until it cannot overtake, which may take a flush of that one line.
+ * <p>A fence holds a write back until it cannot overtake, which may take a flush of that one connection.
  */
 final class Sequencer {
     private final Engine engine;
 
     /** Under the engine's lock. An entry goes once it has completed. */
-    private final Map<Line, Mark> marks = new LinkedHashMap<>();
+    private final Map<Connection, Mark> marks = new LinkedHashMap<>();
 
     private static final class Mark {
         long last;
         long fenced;
     }
 
-    private record Due(Line line, long ticket) {}
+    private record Due(Connection connection, long ticket) {}
 
     Sequencer(Engine engine) {
         this.engine = engine;
@@ -33,13 +33,13 @@ final class Sequencer {
     /**
      * Starts a transfer, or releases it and throws. Returns its ticket.
      *
-     * @param attended whether the caller goes on to wait until it has taken effect, so that quiet need not
+     * @param awaited whether the caller goes on to wait until it has taken effect, so that quiet need not
      */
-    long start(Line line, Transfer transfer, StagedKey key, long offset, boolean attended) {
+    long start(Connection connection, Transfer transfer, StagedKey key, long offset, boolean awaited) {
         try {
-            for (Runnable wait = tryStart(line, transfer, key, offset, attended);
+            for (Runnable wait = tryStart(connection, transfer, key, offset, awaited);
                     wait != null;
-                    wait = tryStart(line, transfer, key, offset, attended)) {
+                    wait = tryStart(connection, transfer, key, offset, awaited)) {
                 wait.run();
             }
             return transfer.ticket;
@@ -51,31 +51,32 @@ final class Sequencer {
     }
 
     /** Returns null, or a wait that must come first. For a lost peer that wait throws. */
-    private @Nullable Runnable tryStart(Line line, Transfer transfer, StagedKey key, long offset, boolean attended) {
+    private @Nullable Runnable tryStart(
+            Connection connection, Transfer transfer, StagedKey key, long offset, boolean awaited) {
         engine.enter();
         try {
-            Mark mark = marks.get(line);
+            Mark mark = marks.get(connection);
             long after = mark == null || transfer.kind == Transfer.Kind.GET
                     ? transfer.after
                     : Math.max(transfer.after, mark.fenced);
-            if (!line.hasCompleted(after)) {
-                if (!line.keepsOrderFor(transfer)) {
-                    return () -> line.complete(after);
+            if (!connection.hasCompleted(after)) {
+                if (!connection.keepsOrderFor(transfer)) {
+                    return () -> connection.complete(after);
                 }
-                if (!line.hasRetired(after)) {
-                    return () -> line.awaitRetired(after);
+                if (!connection.hasRetired(after)) {
+                    return () -> connection.awaitRetired(after);
                 }
             }
-            if (!line.start(transfer, key, offset)) {
-                return () -> line.awaitRetired(Long.MAX_VALUE);
+            if (!connection.start(transfer, key, offset)) {
+                return () -> connection.awaitRetired(Long.MAX_VALUE);
             }
-            if (!attended) {
+            if (!awaited) {
                 if (mark == null) {
                     mark = new Mark();
-                    marks.put(line, mark);
+                    marks.put(connection, mark);
                 }
                 mark.last = transfer.ticket;
-                engine.leaveUnattended();
+                engine.startedInBackground();
             }
             return null;
         } finally {
@@ -96,22 +97,22 @@ final class Sequencer {
         List<Due> due = new ArrayList<>();
         engine.enter();
         try {
-            for (Iterator<Map.Entry<Line, Mark>> all = marks.entrySet().iterator(); all.hasNext(); ) {
-                Map.Entry<Line, Mark> entry = all.next();
-                Line line = entry.getKey();
+            for (Iterator<Map.Entry<Connection, Mark>> all = marks.entrySet().iterator(); all.hasNext(); ) {
+                Map.Entry<Connection, Mark> entry = all.next();
+                Connection connection = entry.getKey();
                 long last = entry.getValue().last;
-                if (line.hasCompleted(last)) {
+                if (connection.hasCompleted(last)) {
                     all.remove();
-                } else if (pes.test(line.pe())) {
-                    line.flushUpTo(last);
-                    due.add(new Due(line, last));
+                } else if (pes.test(connection.pe())) {
+                    connection.flushUpTo(last);
+                    due.add(new Due(connection, last));
                 }
             }
         } finally {
             engine.unlock();
         }
         for (Due next : due) {
-            next.line().awaitCompleted(next.ticket());
+            next.connection().awaitCompleted(next.ticket());
         }
     }
 }

@@ -7,25 +7,28 @@ import io.jshmem.spi.spml.CpuAtomics;
 import io.jshmem.spi.spml.NumberType;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An entry in a {@link RequestServer}'s table. Requests touch its memory only under its monitor. */
-public final class ServedRegion implements AutoCloseable {
+public class ServedRegion {
     private final long key;
     private final Region region;
-    private final Map<Long, ServedRegion> table;
 
     /** The only part, if there is just one. */
     private final @Nullable MemorySegment whole;
 
-    private boolean closed;
+    private boolean revoked;
 
-    ServedRegion(long key, Region region, Map<Long, ServedRegion> table) {
+    /** Peers name it by {@code key}. */
+    public ServedRegion(long key, Region region) {
         this.key = key;
         this.region = region;
-        this.table = table;
         whole = region.parts().size() == 1 ? region.parts().getFirst() : null;
+    }
+
+    /** What peers name it by. */
+    public final long key() {
+        return key;
     }
 
     /** Refuses an access that leaves a region of {@code byteSize}, or writes to one that is not writable. */
@@ -39,14 +42,25 @@ public final class ServedRegion implements AutoCloseable {
         }
     }
 
+    /** Refuses a request, or several that make up {@code length} bytes, for its range, its right or its alignment. */
+    public final void check(long code, long offset, long length) {
+        check(region.byteSize(), region.writable(), offset, length, Request.writes(code));
+        if (Request.isUpdate(code) && whole != null) {
+            requireAligned(code, whole.address() + offset, length, offset);
+        } else if (Request.isUpdate(code)) {
+            region.forEachPiece(
+                    offset, length, (piece, _) -> requireAligned(code, piece.address(), piece.byteSize(), offset));
+        }
+    }
+
     /** As {@link RequestServer#serve}. */
-    public synchronized void serve(
+    public final synchronized void serve(
             long code, long offset, MemorySegment data, long dataAt, MemorySegment reply, long replyAt) {
-        if (closed) {
+        if (revoked) {
             throw new AccessRefusedException("its region " + key + " has been freed");
         }
         int length = Request.length(code);
-        check(region.byteSize(), region.writable(), offset, length, Request.writes(code));
+        check(code, offset, length);
         try {
             switch (Request.kind(code)) {
                 case PUT -> write(offset, data, dataAt, length);
@@ -84,11 +98,8 @@ public final class ServedRegion implements AutoCloseable {
     private void update(long code, long offset, MemorySegment data, long dataAt, @Nullable MemorySegment old, long at) {
         int length = Request.length(code);
         if (whole != null) {
-            requireAligned(code, whole.address() + offset, length, offset);
             update(code, whole, offset, length, data, dataAt, old, at);
         } else {
-            region.forEachPiece(
-                    offset, length, (piece, _) -> requireAligned(code, piece.address(), piece.byteSize(), offset));
             region.forEachPiece(
                     offset,
                     length,
@@ -126,10 +137,12 @@ public final class ServedRegion implements AutoCloseable {
         }
     }
 
-    /** Waits for a request under way, and refuses all later ones. */
-    @Override
-    public synchronized void close() {
-        closed = true;
-        table.remove(key, this);
+    /** Whether it has been removed from its table. The caller holds the monitor. */
+    protected final boolean isRevoked() {
+        return revoked;
+    }
+
+    final synchronized void revoke() {
+        revoked = true;
     }
 }

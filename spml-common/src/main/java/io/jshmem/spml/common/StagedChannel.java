@@ -21,7 +21,7 @@ final class StagedChannel implements Channel {
     private final LocalRegions regions;
     private final LongAdder bytes;
     private final Sequencer sequencer;
-    private final Landing atQuiet = new Landing();
+    private final Delivery atQuiet = new Delivery();
 
     StagedChannel(Engine engine, LocalRegions regions, LongAdder bytes) {
         this.engine = engine;
@@ -59,7 +59,7 @@ final class StagedChannel implements Channel {
     /** Returns the last ticket, or 0. */
     private long write(StagedKey key, long offset, MemorySegment source, boolean freeSource) {
         key.checkRange(offset, source.byteSize(), true);
-        Line line = lineOf(key);
+        Connection connection = connectionOf(key);
         long ticket = 0;
         long lastBorrowing = 0;
         for (long done = 0; done < source.byteSize(); ) {
@@ -73,13 +73,13 @@ final class StagedChannel implements Channel {
                 transfer.release();
                 throw e;
             }
-            ticket = sequencer.start(line, transfer, key, offset + done, false);
+            ticket = sequencer.start(connection, transfer, key, offset + done, false);
             lastBorrowing = buffer == null ? ticket : lastBorrowing;
             done += transfer.length;
         }
         bytes.add(source.byteSize());
         if (freeSource) {
-            line.awaitRetired(lastBorrowing);
+            connection.awaitRetired(lastBorrowing);
         }
         return ticket;
     }
@@ -97,19 +97,19 @@ final class StagedChannel implements Channel {
         MemorySegment reachable = LocalMemory.isShared(destination)
                 ? destination
                 : Unchecked.MEMORY.asSlice(destination.address(), destination.byteSize());
-        Landing landing = new Landing();
+        Delivery delivery = new Delivery();
         try {
             long ticket = 0;
             for (long i = 0; i < blocks.count(); i++) {
                 MemorySegment block = reachable.asSlice(i * blocks.localStride(), blocks.length());
-                ticket = read(target, offset + i * blocks.remoteStride(), block, landing, true);
+                ticket = read(target, offset + i * blocks.remoteStride(), block, delivery, true);
             }
-            lineOf(target).awaitRetired(ticket);
+            connectionOf(target).awaitRetired(ticket);
         } catch (RuntimeException | Error e) {
-            landing.cancel(engine);
+            delivery.cancel(engine);
             throw e;
         }
-        landing.check();
+        delivery.check();
     }
 
     @Override
@@ -123,18 +123,18 @@ final class StagedChannel implements Channel {
     }
 
     /** Returns the last ticket, or 0. */
-    private long read(StagedKey key, long offset, MemorySegment destination, Landing landing, boolean attended) {
+    private long read(StagedKey key, long offset, MemorySegment destination, Delivery delivery, boolean awaited) {
         key.checkRange(offset, destination.byteSize(), false);
-        Line line = lineOf(key);
+        Connection connection = connectionOf(key);
         long ticket = 0;
         for (long done = 0; done < destination.byteSize(); ) {
             Transfer transfer = piece(Kind.GET, key, offset + done, destination, done);
             long at = done;
             long length = transfer.length;
             if (transfer.borrowed == null) {
-                transfer.reader = data -> landing.deliver(() -> MemorySegment.copy(data, 0, destination, at, length));
+                transfer.reader = data -> delivery.deliver(() -> MemorySegment.copy(data, 0, destination, at, length));
             }
-            ticket = sequencer.start(line, transfer, key, offset + done, attended);
+            ticket = sequencer.start(connection, transfer, key, offset + done, awaited);
             done += length;
         }
         bytes.add(destination.byteSize());
@@ -175,7 +175,7 @@ final class StagedChannel implements Channel {
         }
         long[] old = new long[1];
         long ticket = startAtomic(target, offset, op, width, operand, comparand, value -> old[0] = value, true, 0);
-        lineOf(target).awaitRetired(ticket);
+        connectionOf(target).awaitRetired(ticket);
         return old[0];
     }
 
@@ -196,7 +196,7 @@ final class StagedChannel implements Channel {
     }
 
     private boolean needsSwapLoop(StagedKey key, AtomicOp op) {
-        return !lineOf(key).wire().canFetch(op);
+        return !connectionOf(key).wire().canFetch(op);
     }
 
     private long bySwapping(StagedKey key, long offset, AtomicOp op, int width, long operand) {
@@ -220,28 +220,24 @@ final class StagedChannel implements Channel {
             long operand,
             long comparand,
             @Nullable LongConsumer result,
-            boolean attended,
+            boolean awaited,
             long after) {
         key.checkWord(offset, width, op != AtomicOp.READ);
-        Line line = lineOf(key);
+        Connection connection = connectionOf(key);
         Staging.Buffer buffer = engine.staging().take(2 * Long.BYTES);
         // A read adds zero, which read-only memory does not allow; there no peer writes, and a get of one word serves.
         Kind kind = !key.isWritable() ? Kind.GET : result == null ? Kind.POST : Kind.FETCH;
         Transfer transfer = new Transfer(kind, buffer, width);
         transfer.op = op;
         transfer.after = after;
-        if (op == AtomicOp.COMPARE_SWAP) {
-            store(buffer.memory(), 0, width, comparand);
-            store(buffer.memory(), Transfer.REPLY_OFFSET, width, operand);
-        } else {
-            store(buffer.memory(), 0, width, op == AtomicOp.READ ? 0 : operand);
-        }
+        store(buffer.memory(), 0, width, op == AtomicOp.READ ? 0 : operand);
+        store(buffer.memory(), width, width, comparand);
         if (result != null) {
-            long at = kind == Kind.GET ? 0 : Transfer.REPLY_OFFSET;
+            long at = transfer.replyOffset();
             transfer.reader =
                     data -> result.accept(width == Long.BYTES ? data.get(JAVA_LONG, at) : data.get(JAVA_INT, at));
         }
-        long ticket = sequencer.start(line, transfer, key, offset, attended);
+        long ticket = sequencer.start(connection, transfer, key, offset, awaited);
         bytes.add(width);
         return ticket;
     }
@@ -267,8 +263,8 @@ final class StagedChannel implements Channel {
         atQuiet.check();
     }
 
-    private Line lineOf(StagedKey key) {
-        return engine.lineTo(key.pe());
+    private Connection connectionOf(StagedKey key) {
+        return engine.connectionTo(key.pe());
     }
 
     private static void store(MemorySegment memory, long offset, int width, long value) {

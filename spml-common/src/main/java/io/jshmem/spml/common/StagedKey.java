@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A peer's region. The target checks nothing, so every access is checked here. The library sees the key at its first use. */
+/** A peer's region. A card at the target may check nothing, so every access is checked here. The library sees the key at its first use. */
 final class StagedKey implements RemoteKey {
     private final Engine engine;
     private final int pe;
@@ -17,7 +17,7 @@ final class StagedKey implements RemoteKey {
     private final long[] unpacked;
 
     private final BitSet imported = new BitSet();
-    private @Nullable Line usedOn;
+    private @Nullable Connection usedOn;
     private long lastTicket;
     private boolean closed;
 
@@ -41,12 +41,10 @@ final class StagedKey implements RemoteKey {
     }
 
     void checkRange(long offset, long length, boolean write) {
-        long byteSize = starts[unpacked.length];
-        if (offset < 0 || length > byteSize - offset) {
-            throw refused(length + " bytes at offset " + offset + " lie outside its region of " + byteSize + " bytes");
-        }
-        if (write && !packed.writable()) {
-            throw refused("its region is read-only");
+        try {
+            ServedRegion.check(starts[unpacked.length], packed.writable(), offset, length, write);
+        } catch (AccessRefusedException e) {
+            throw refused(String.valueOf(e.getMessage()));
         }
     }
 
@@ -72,37 +70,40 @@ final class StagedKey implements RemoteKey {
     }
 
     /** Points the transfer that gets {@code ticket} at an offset. The caller holds the engine's lock. */
-    void aim(Transfer transfer, long offset, Line line, long ticket) {
+    void aim(Transfer transfer, long offset, Connection connection, long ticket) {
         if (closed) {
             throw refused("the key to its region has been released");
         }
         int part = partAt(offset);
         if (!imported.get(part)) {
-            unpacked[part] = line.wire().importKey(packed.parts().get(part).remoteKey());
+            unpacked[part] =
+                    connection.wire().importKey(packed.parts().get(part).remoteKey());
             imported.set(part);
-            usedOn = line;
+            usedOn = connection;
         }
         lastTicket = ticket;
         transfer.remoteKey = unpacked[part];
         transfer.remoteAddress = addressIn(part, offset);
         transfer.remoteOffset = offset - starts[part];
+        transfer.region = packed.region();
+        transfer.regionOffset = offset;
     }
 
     /** Waits for operations that raced with this call, since the owner frees the region once all keys are closed. */
     @Override
     public void close() {
-        Line line;
+        Connection connection;
         long ticket;
         engine.lock();
         try {
-            line = closed ? null : usedOn;
+            connection = closed ? null : usedOn;
             ticket = lastTicket;
             closed = true;
         } finally {
             engine.unlock();
         }
-        if (line != null && engine.drains(() -> line.complete(ticket))) {
-            release(line.wire());
+        if (connection != null && engine.drains(() -> connection.complete(ticket))) {
+            release(connection.wire());
         }
     }
 

@@ -2,6 +2,7 @@ package io.jshmem.spml.common;
 
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends each parcel from a registered buffer, as one message. */
 final class StagedMessenger implements Messenger {
     private static final int BURST_ON_CARD = 64;
+    private static final byte[] NO_HEAD = {};
 
     private final Engine engine;
 
@@ -26,26 +28,32 @@ final class StagedMessenger implements Messenger {
 
     @Override
     public boolean trySend(int pe, MemorySegment parcel) {
-        Objects.checkIndex(parcel.byteSize() - 1, maxBytes());
-        Line line = engine.lineTo(pe);
+        return trySend(pe, NO_HEAD, 0, parcel, 0, Math.toIntExact(parcel.byteSize()));
+    }
+
+    @Override
+    public boolean trySend(int pe, byte[] head, int headLength, MemorySegment body, long offset, int bodyLength) {
+        Objects.checkIndex(headLength + bodyLength - 1, maxBytes());
+        Connection connection = engine.connectionTo(pe);
         engine.enter();
         try {
-            if (!line.hasRoomForParcel()) {
+            if (!connection.hasRoomForParcel()) {
                 return false;
             }
-            Transfer copy = copyOf(parcel);
-            spare = line.sendParcel(copy) ? copy : null;
+            Transfer copy = gather(head, headLength, body, offset, bodyLength);
+            spare = connection.sendParcel(copy) ? copy : null;
             return true;
         } finally {
             engine.unlock();
         }
     }
 
-    private Transfer copyOf(MemorySegment parcel) {
-        long length = parcel.byteSize();
+    private Transfer gather(byte[] head, int headLength, MemorySegment body, long offset, int bodyLength) {
+        int length = headLength + bodyLength;
         Staging.Buffer buffer = engine.staging().takeForMessage(length);
         try {
-            MemorySegment.copy(parcel, 0, buffer.memory(), 0, length);
+            MemorySegment.copy(head, 0, buffer.memory(), ValueLayout.JAVA_BYTE, 0, headLength);
+            MemorySegment.copy(body, offset, buffer.memory(), headLength, bodyLength);
         } catch (RuntimeException | InternalError e) {
             buffer.giveBack();
             throw e;
@@ -59,7 +67,12 @@ final class StagedMessenger implements Messenger {
 
     @Override
     public void listen(Consumer<MemorySegment> arrived) {
-        engine.deliverParcelsTo(arrived);
+        listenInPlace((buffer, offset, length) -> arrived.accept(buffer.asSlice(offset, length)));
+    }
+
+    @Override
+    public void listenInPlace(Receiver receiver) {
+        engine.deliverParcelsTo(receiver);
     }
 
     @Override

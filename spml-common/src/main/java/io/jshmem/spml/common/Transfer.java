@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation for a {@link PeerWire}, and what it holds until it ends. Once started, the engine's lock guards it. */
 public final class Transfer {
-    /** Where a fetching atomic's old value arrives in its buffer, which starts with the operand. */
-    public static final long REPLY_OFFSET = Long.BYTES;
 
     /** Bounds how long one call into the library can keep the lock. Some devices take no more than 8 MiB. */
     public static final long MOST_BYTES = 4 << 20;
@@ -19,7 +17,7 @@ public final class Transfer {
         GET,
         /** An atomic without a result. */
         POST,
-        /** An atomic with one. A compare-and-swap has the comparand first, and the new value where the old will be. */
+        /** An atomic with one. The buffer holds the operand, and then any comparand. */
         FETCH,
         /** Ends when the target has taken in all earlier writes. */
         FLUSH,
@@ -49,6 +47,11 @@ public final class Transfer {
     public long remoteOffset;
 
     public long remoteKey;
+
+    /** The remote side again, for a {@link RequestMessage}. */
+    long region;
+
+    long regionOffset;
 
     /** For the driver to keep track of it. */
     public long progress;
@@ -82,6 +85,13 @@ public final class Transfer {
         remoteAddress = other.remoteAddress;
         remoteOffset = other.remoteOffset;
         remoteKey = other.remoteKey;
+        region = other.region;
+        regionOffset = other.regionOffset;
+    }
+
+    /** Where fetched data arrive, from {@link #address}. UCX puts a compare-and-swap's old value in place of the new. */
+    public long replyOffset() {
+        return kind == Kind.FETCH && op != AtomicOp.COMPARE_SWAP ? Long.BYTES : 0;
     }
 
     /** The {@link Pinned#handle()} of the local side. */

@@ -110,9 +110,6 @@ final class FakeCard extends DrivenTransport {
         }
 
         @Override
-        public void signal() {}
-
-        @Override
         public boolean usesCard() {
             return true;
         }

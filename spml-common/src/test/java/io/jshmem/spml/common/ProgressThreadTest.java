@@ -10,6 +10,40 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class ProgressThreadTest {
+    /** As EFA's does: once it has been readable it stays so, and arming it succeeds all the same. */
+    @Test
+    void itPollsIfTheDescriptorIsAlwaysReadable() throws InterruptedException {
+        Semaphore turns = new Semaphore(0);
+        AtomicInteger waits = new AtomicInteger();
+        ProgressTask stuck = new ProgressTask() {
+            @Override
+            public Outcome turn() {
+                turns.release();
+                return Outcome.ARMED;
+            }
+
+            @Override
+            public boolean awaitEvent(int millis) {
+                waits.incrementAndGet();
+                return true;
+            }
+
+            @Override
+            public void broke(Throwable cause) {
+                throw new AssertionError(cause);
+            }
+        };
+        ProgressThread thread = new ProgressThread("stuck", stuck, 1_000_000);
+        thread.start();
+        try {
+            turns.acquire(200);
+        } finally {
+            thread.stop();
+            thread.join(Duration.ofSeconds(30));
+        }
+        assertThat(waits).hasValue(64);
+    }
+
     /** Some lanes let themselves be armed, and then signal nothing. */
     @Test
     void itGivesUpOnEventsThatDoNotCome() throws InterruptedException {

@@ -13,7 +13,9 @@ class RegionKeyTest {
         byte[] longest = new byte[65_534];
         longest[longest.length - 1] = 9;
         var key = new RegionKey(
-                false, List.of(new RegionKey.Part(1L << 46, 3L << 30, longest), new RegionKey.Part(8, 1, new byte[0])));
+                3,
+                false,
+                List.of(new RegionKey.Part(1L << 46, 3L << 30, longest), new RegionKey.Part(8, 1, new byte[0])));
 
         assertThat(RegionKey.unpack(0, key.pack())).usingRecursiveComparison().isEqualTo(key);
         assertThatThrownBy(() -> new RegionKey.Part(8, 1, new byte[65_535]))

@@ -21,7 +21,6 @@ import java.util.Set;
 /** A PE's objects in libfabric: one endpoint, with its domain, queue and address table. Callers hold the engine's lock. */
 final class Fabric {
     private static final int LONGEST_NAME = 512;
-    private static final int COMPLETIONS = 4096;
 
     private final Libfabric library;
     private final Deque<Fid> opened = new ArrayDeque<>();
@@ -36,22 +35,22 @@ final class Fabric {
     private final Fid endpoint;
     private final MemorySegment queues;
     private final NativeFunction tryWait;
-    private final NativeFunction signal;
+
     private final int descriptor;
     private long lastKey;
 
-    Fabric(Libfabric library, Offer offer, int pes) {
+    Fabric(Libfabric library, ProviderInfo chosen, int pes) {
         this.library = library;
-        bindsRegions = offer.hasMemoryMode(FiAbi.FI_MR_ENDPOINT);
+        bindsRegions = chosen.hasMemoryMode(FiAbi.FI_MR_ENDPOINT);
         // Writes ask for delivery one by one. As a default it would have every message acknowledged.
-        offer.transmitAttributes().set("op_flags", 0);
-        long info = offer.info().address();
+        chosen.transmitAttributes().set("op_flags", 0);
+        long info = chosen.info().address();
         try {
             fabric = keep(
-                    library.fabric.call(offer.fabricAttributes().address(), out.address()),
+                    library.fabric.call(chosen.fabricAttributes().address(), out.address()),
                     FiAbi.FID_FABRIC,
-                    "open " + offer.provider());
-            domain = keep(make(fabric, FiAbi.OPS_FABRIC, "domain", info), FiAbi.FID_DOMAIN, "open " + offer.domain());
+                    "open " + chosen.provider());
+            domain = keep(make(fabric, FiAbi.OPS_FABRIC, "domain", info), FiAbi.FID_DOMAIN, "open " + chosen.domain());
             NativeStruct size = new NativeStruct(FiAbi.AV_ATTR, arena)
                     .set("type", FiAbi.FI_AV_TABLE)
                     .set("count", pes);
@@ -61,13 +60,12 @@ final class Fabric {
             endpoint = keep(make(domain, FiAbi.OPS_DOMAIN, "endpoint", info), FiAbi.FID_EP, "open an endpoint");
             library.check(endpoint.bind(table, 0), "bind its table");
             library.check(endpoint.bind(queue, FiAbi.FI_SEND | FiAbi.FI_RECV), "bind its queue");
-            library.check(endpoint.control(FiAbi.FI_ENABLE, 0), "enable an endpoint on " + offer.domain());
+            library.check(endpoint.control(FiAbi.FI_ENABLE, 0), "enable an endpoint on " + chosen.domain());
             queues = arena.allocateFrom(JAVA_LONG, queue.address());
             tryWait = fabric.function("ops", FiAbi.OPS_FABRIC, "trywait");
-            signal = queue.function("ops", FiAbi.OPS_CQ, "signal");
-            boolean usable = waitable
-                    && (int) signal.call(queue.address()) == 0
-                    && queue.control(FiAbi.FI_GETWAIT, out.address()) == 0;
+
+            boolean usable = waitable && queue.control(FiAbi.FI_GETWAIT, out.address()) == 0;
+
             descriptor = usable ? out.get(JAVA_INT, 0) : -1;
         } catch (RuntimeException e) {
             close();
@@ -79,9 +77,9 @@ final class Fabric {
         return (int) parent.function("ops", operations, function).call(parent.address(), attributes, out.address());
     }
 
+    /** The size is the provider's own: cxi's is 131,072, and it aborts when its queue overflows. */
     private int makeQueue(int waitObject) {
         NativeStruct attributes = new NativeStruct(FiAbi.CQ_ATTR, arena)
-                .set("size", COMPLETIONS)
                 .set("format", FiAbi.FI_CQ_FORMAT_MSG)
                 .set("wait_obj", waitObject);
         return make(domain, FiAbi.OPS_DOMAIN, "cq_open", attributes.address());
@@ -171,10 +169,6 @@ final class Fabric {
         return result == 0
                 ? ProgressTask.Outcome.ARMED
                 : result == -FiAbi.FI_EAGAIN ? ProgressTask.Outcome.BUSY : ProgressTask.Outcome.IDLE;
-    }
-
-    void signal() {
-        signal.call(queue.address());
     }
 
     /** The endpoint goes before the memory that its operations use, unless that memory is bound to it. */

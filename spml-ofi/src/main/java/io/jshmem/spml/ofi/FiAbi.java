@@ -51,6 +51,7 @@ final class FiAbi {
     static final int FI_WAIT_FD = 3;
     static final int FI_GETWAIT = 5;
     static final int FI_ENABLE = 6;
+    static final int FI_OPT_ENDPOINT = 0;
 
     /** The size of {@code struct fi_context2}: the scratch that an operation lends to the provider. */
     static final int CONTEXT_BYTES = 64;
@@ -116,7 +117,8 @@ final class FiAbi {
     static final StructLayout OPS_DOMAIN = words("fi_ops_domain", "size av_open cq_open endpoint");
     static final StructLayout OPS_MR = words("fi_ops_mr", "size reg");
     static final StructLayout OPS_AV = words("fi_ops_av", "size insert");
-    static final StructLayout OPS_CQ = words("fi_ops_cq", "size read readfrom readerr sread sreadfrom signal");
+    static final StructLayout OPS_CQ = words("fi_ops_cq", "size read readfrom readerr");
+    static final StructLayout OPS_EP = words("fi_ops_ep", "size cancel getopt");
     static final StructLayout OPS_CM = words("fi_ops_cm", "size setname getname");
     static final StructLayout OPS_MSG = words("fi_ops_msg", "size recv recvv recvmsg send sendv sendmsg inject");
     static final StructLayout OPS_RMA = words("fi_ops_rma", "size read readv readmsg write writev writemsg");

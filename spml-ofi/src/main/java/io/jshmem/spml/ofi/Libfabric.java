@@ -1,6 +1,5 @@
 package io.jshmem.spml.ofi;
 
-import io.jshmem.os.NativeEnvironment;
 import io.jshmem.os.NativeFunction;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spml.common.NativeLibrary;
@@ -42,21 +41,11 @@ final class Libfabric {
     }
 
     /** A {@link ComponentException} says what to install. */
-    static synchronized Libfabric load(String name) {
+    static synchronized Libfabric load(OfiSettings settings) {
         if (LOADED.isEmpty()) {
-            prepareEnvironment();
+            OfiEnvironment.prepare(settings.needsCache());
         }
-        return LOADED.computeIfAbsent(name, Libfabric::new);
-    }
-
-    private static void prepareEnvironment() {
-        // The PSM libraries that Debian's build brings would take the signals that the JVM lives on.
-        NativeEnvironment.force("IPATH_NO_BACKTRACE", "1");
-        NativeEnvironment.unset("HFI_BACKTRACE");
-        // The provider shm, which EFA would use for neighbours, deletes its segment on the JVM's routine SIGSEGVs.
-        NativeEnvironment.force("FI_EFA_ENABLE_SHM_TRANSFER", "0");
-        // The default monitor patches mmap while the JVM's threads run. We register all that we send from.
-        NativeEnvironment.setDefault("FI_MR_CACHE_MONITOR", "disabled");
+        return LOADED.computeIfAbsent(settings.library(), Libfabric::new);
     }
 
     private static int version(int major, int minor) {

@@ -30,8 +30,8 @@ public final class OfiComponent implements SpmlComponent {
             return Probe.unusable("there is no EFA or Slingshot card. To use libfabric on another network, set spml to"
                     + " sm,ofi or name a provider in spml.ofi.provider");
         }
-        try (Offer offer = Offer.best(Libfabric.load(chosen.library()), chosen)) {
-            return Probe.usable(offer.toString());
+        try (ProviderInfo info = ProviderInfo.best(Libfabric.load(chosen), chosen)) {
+            return Probe.usable(info.toString());
         } catch (ComponentException e) {
             return Probe.unusable(String.valueOf(e.getMessage()));
         }

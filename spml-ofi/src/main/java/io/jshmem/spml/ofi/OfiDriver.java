@@ -44,18 +44,19 @@ final class OfiDriver implements Driver {
 
     OfiDriver(Engine engine, OfiSettings settings, Job job) {
         this.engine = engine;
-        library = Libfabric.load(settings.library());
+        library = Libfabric.load(settings);
         myPe = job.myPe();
         connectTimeout = settings.connectTimeout();
         wires = new OfiWire[job.nPes()];
-        try (Offer offer = Offer.best(library, settings)) {
-            provider = offer.provider();
-            usesCard = offer.usesCard() || !settings.shortMessages();
-            writesMayLandLate = usesCard && !offer.confirmsDelivery();
-            fabric = NativeLibrary.keepingSignals(
-                    () -> new Fabric(Libfabric.load(settings.library()), offer, job.nPes()));
+        try (ProviderInfo info = ProviderInfo.best(library, settings)) {
+            provider = info.provider();
+
+            fabric = NativeLibrary.keepingSignals(() -> new Fabric(Libfabric.load(settings), info, job.nPes()));
+            usesCard = (info.usesCard() && !(info.isEfa() && Efa.emulatesReadsOrWrites(fabric.endpoint())))
+                    || !settings.shortMessages();
+            writesMayLandLate = usesCard && !info.confirmsDelivery();
             try {
-                queues = new Queues(library, offer, fabric, new Responder(engine, this, job.nPes())::arrived);
+                queues = new Queues(library, info, fabric, new Responder(engine, this, job.nPes())::arrived);
                 name = fabric.name();
             } catch (RuntimeException e) {
                 fabric.close();
@@ -126,7 +127,7 @@ final class OfiDriver implements Driver {
 
     void retryLater(OfiWire wire) {
         holding.add(wire);
-        engine.rouse();
+        engine.wakeProgressThread();
     }
 
     @Override
@@ -161,11 +162,6 @@ final class OfiDriver implements Driver {
     @Override
     public int descriptor() {
         return fabric.descriptor();
-    }
-
-    @Override
-    public void signal() {
-        fabric.signal();
     }
 
     @Override

@@ -5,6 +5,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.os.Unchecked;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.PeerWire;
+import io.jshmem.spml.common.Request;
+import io.jshmem.spml.common.RequestMessage;
 import io.jshmem.spml.common.Staging;
 import io.jshmem.spml.common.Transfer;
 import java.lang.foreign.MemorySegment;
@@ -18,17 +20,17 @@ import java.util.ArrayDeque;
  */
 final class OfiWire implements PeerWire {
     /** Well within the time after which an idle wait loop goes to sleep. */
-    private static final long NUDGE_NANOS = 500_000;
+    private static final long WAKE_UP_NANOS = 500_000;
 
     private final Engine engine;
     private final OfiDriver driver;
     private final Queues queues;
     private final int pe;
     private final long peer;
-    private final ArrayDeque<Posting> held = new ArrayDeque<>();
+    private final ArrayDeque<WorkRequest> held = new ArrayDeque<>();
     private final ArrayDeque<Transfer> unanswered = new ArrayDeque<>();
     private long sequence;
-    private long lastNudge = System.nanoTime() - NUDGE_NANOS;
+    private long lastWakeUp = System.nanoTime() - WAKE_UP_NANOS;
     private long heldSince;
     private boolean hasUnconfirmedWrites;
     private boolean connected;
@@ -54,26 +56,28 @@ final class OfiWire implements PeerWire {
     public boolean start(Transfer transfer) {
         transfer.progress = 0;
         if (!goesAsMessage(transfer)) {
-            nudge();
+            wakeTarget();
             transfer.progress++;
-            submit(new Posting(this, transfer, 0, false));
+            submit(new WorkRequest(this, transfer, 0, false));
             return hasEnded(transfer);
         }
-        switch (transfer.kind) {
-            case PARCEL -> send(Header.Type.PARCEL, transfer, transfer.length, false);
-            case PUT -> send(Header.Type.PUT, transfer, transfer.length, false);
-            case POST -> send(Header.Type.POST, transfer, transfer.length, false);
-            case GET -> send(Header.Type.GET, transfer, 0, false);
-            case FETCH -> send(Header.Type.FETCH, transfer, Transfer.REPLY_OFFSET + transfer.length, false);
-            case FLUSH -> {
-                // libfabric's own writes end only when they are delivered.
-                if (hasUnconfirmedWrites) {
-                    send(Header.Type.FLUSH, transfer, 0, false);
-                }
-            }
+        if (transfer.kind == Transfer.Kind.PARCEL) {
+            send(Header.Type.PARCEL, transfer, transfer.length, false);
+        } else if (transfer.kind != Transfer.Kind.FLUSH || hasUnconfirmedWrites) {
+            // A flush is only for requests: libfabric's own writes end when they are delivered.
+            request(transfer);
         }
-        hasUnconfirmedWrites |= transfer.kind.needsFlush();
         return hasEnded(transfer);
+    }
+
+    private void request(Transfer transfer) {
+        long code = RequestMessage.writeHeader(transfer);
+        hasUnconfirmedWrites = !Request.hasReply(code);
+        if (Request.hasReply(code)) {
+            unanswered.add(transfer);
+            transfer.progress++;
+        }
+        send(Header.Type.REQUEST, transfer, Request.dataBytes(code), false);
     }
 
     private boolean goesAsMessage(Transfer transfer) {
@@ -81,11 +85,11 @@ final class OfiWire implements PeerWire {
         return !copies || (!driver.usesCard() && transfer.length <= Staging.MEDIUM_BYTES);
     }
 
-    /** Without a card the target must drive a read or write, but gets no completion that would keep it at it. */
-    private void nudge() {
-        if (!driver.usesCard() && System.nanoTime() - lastNudge >= NUDGE_NANOS) {
-            lastNudge = System.nanoTime();
-            send(Header.Type.NUDGE, engine.newMessage(0), 0, true);
+    /** Without a card the target must poll for a read or write to proceed, but gets no event that would wake it. */
+    private void wakeTarget() {
+        if (!driver.usesCard() && System.nanoTime() - lastWakeUp >= WAKE_UP_NANOS) {
+            lastWakeUp = System.nanoTime();
+            send(Header.Type.WAKE_UP, engine.newMessage(0), 0, true);
         }
     }
 
@@ -95,7 +99,11 @@ final class OfiWire implements PeerWire {
 
     void replied(long data, long length) {
         Transfer asker = unanswered.remove();
-        long to = asker.address + (asker.kind == Transfer.Kind.FETCH ? Transfer.REPLY_OFFSET : 0);
+        if (length != asker.length) {
+            fail("a reply of " + length + " bytes came to a request for " + asker.length);
+            return;
+        }
+        long to = asker.address + asker.replyOffset();
         MemorySegment.copy(Unchecked.MEMORY, data, Unchecked.MEMORY, to, length);
         asker.progress--;
     }
@@ -105,11 +113,7 @@ final class OfiWire implements PeerWire {
             greet();
         }
         Header.write(type, transfer, driver.myPe(), type.isNumbered() ? sequence++ : 0);
-        if (type.getsReply()) {
-            hasUnconfirmedWrites = false;
-            unanswered.add(transfer);
-            transfer.progress++;
-        }
+
         long bytes = Header.BYTES + dataBytes;
         if (connected && held.isEmpty() && queues.canInject(bytes) && queues.inject(peer, transfer, bytes) == 0) {
             if (own) {
@@ -117,7 +121,7 @@ final class OfiWire implements PeerWire {
             }
         } else {
             transfer.progress++;
-            submit(new Posting(this, transfer, bytes, own));
+            submit(new WorkRequest(this, transfer, bytes, own));
         }
     }
 
@@ -128,11 +132,11 @@ final class OfiWire implements PeerWire {
         send(Header.Type.HELLO, hello, name.length, true);
     }
 
-    private void submit(Posting posting) {
+    private void submit(WorkRequest request) {
         if (!held.isEmpty()) {
-            held.add(posting);
-        } else if (!tryPost(posting)) {
-            held.add(posting);
+            held.add(request);
+        } else if (!tryPost(request)) {
+            held.add(request);
             heldSince = System.nanoTime();
             driver.retryLater(this);
         }
@@ -155,8 +159,8 @@ final class OfiWire implements PeerWire {
         return !held.isEmpty();
     }
 
-    private boolean tryPost(Posting posting) {
-        long result = failed ? 0 : queues.post(peer, posting);
+    private boolean tryPost(WorkRequest request) {
+        long result = failed ? 0 : queues.post(peer, request);
         if (result == -FiAbi.FI_EAGAIN) {
             return false;
         }
@@ -164,7 +168,7 @@ final class OfiWire implements PeerWire {
             fail(driver.describe(result));
         }
         if (failed) {
-            posting.completed();
+            request.completed();
         }
         connected = !failed;
         return true;

@@ -55,7 +55,7 @@ final class Queues {
     private final long receiveBuffers;
     private final long receiveHandle;
 
-    private final @Nullable Posting[] posted = new Posting[RECEIVES + TRANSMITS];
+    private final @Nullable WorkRequest[] posted = new WorkRequest[RECEIVES + TRANSMITS];
     private final int[] freeSlots =
             IntStream.range(RECEIVES, RECEIVES + TRANSMITS).toArray();
     private int freeCount = TRANSMITS;
@@ -63,14 +63,14 @@ final class Queues {
     /** A bit for each receive buffer that libfabric does not hold. */
     private long unposted = (1L << RECEIVES) - 1;
 
-    Queues(Libfabric library, Offer offer, Fabric fabric, Resequencer.Sink arrivals) {
+    Queues(Libfabric library, ProviderInfo info, Fabric fabric, Resequencer.Sink arrivals) {
         this.library = library;
         this.arrivals = arrivals;
         Fid ep = fabric.endpoint();
         endpoint = ep.address();
         queue = fabric.queue().address();
-        injectBytes = offer.transmitAttributes().get("inject_size");
-        virtualAddresses = offer.hasMemoryMode(FiAbi.FI_MR_VIRT_ADDR);
+        injectBytes = info.transmitAttributes().get("inject_size");
+        virtualAddresses = info.hasMemoryMode(FiAbi.FI_MR_VIRT_ADDR);
         receive = ep.function("msg", FiAbi.OPS_MSG, "recv");
         send = ep.function("msg", FiAbi.OPS_MSG, "send");
         inject = ep.function("msg", FiAbi.OPS_MSG, "inject");
@@ -105,12 +105,12 @@ final class Queues {
     }
 
     /** Returns 0 or minus an error. */
-    long post(long peer, Posting posting) {
-        Transfer transfer = posting.transfer();
-        if (posting.messageBytes() > 0 && canInject(posting.messageBytes())) {
-            long result = inject(peer, transfer, posting.messageBytes());
+    long post(long peer, WorkRequest request) {
+        Transfer transfer = request.transfer();
+        if (request.messageBytes() > 0 && canInject(request.messageBytes())) {
+            long result = inject(peer, transfer, request.messageBytes());
             if (result == 0) {
-                posting.completed();
+                request.completed();
             }
             return result;
         }
@@ -119,18 +119,18 @@ final class Queues {
         }
         int slot = freeSlots[freeCount - 1];
         long context = contexts + (long) slot * FiAbi.CONTEXT_BYTES;
-        long result = posting.messageBytes() > 0
+        long result = request.messageBytes() > 0
                 ? send.call(
                         endpoint,
                         transfer.address - Header.BYTES,
-                        posting.messageBytes(),
+                        request.messageBytes(),
                         transfer.handle(),
                         peer,
                         context,
                         0)
                 : access(peer, transfer, context);
         if (result == 0) {
-            posted[slot] = posting;
+            posted[slot] = request;
             freeCount--;
         }
         return result;
@@ -198,7 +198,7 @@ final class Queues {
             if (slot < RECEIVES) {
                 unposted |= 1L << slot;
             } else if (posted[slot] != null) {
-                Posting failed = vacate(slot);
+                WorkRequest failed = vacate(slot);
                 failed.wire().fail(library.describe(error.get("err")));
                 failed.completed();
             }
@@ -209,11 +209,11 @@ final class Queues {
         return (int) ((context - contexts) / FiAbi.CONTEXT_BYTES);
     }
 
-    private Posting vacate(int slot) {
-        Posting posting = Objects.requireNonNull(posted[slot]);
+    private WorkRequest vacate(int slot) {
+        WorkRequest request = Objects.requireNonNull(posted[slot]);
         posted[slot] = null;
         freeSlots[freeCount++] = slot;
-        return posting;
+        return request;
     }
 
     /** A message's data starts on a cache line. */

@@ -38,8 +38,16 @@ class FiAbiTest {
         }
         expected.put("sizeof(struct fi_context2)", FiAbi.CONTEXT_BYTES);
 
+        expected.put("SYS_userfaultfd", OfiEnvironment.SYS_USERFAULTFD);
+        expected.put("UFFD_USER_MODE_ONLY", OfiEnvironment.UFFD_USER_MODE_ONLY);
         assertThat(expected).containsKeys("FI_RMA", "offsetof(struct fi_ops_rma, writemsg)");
-        List<String> headers = List.of("rdma/fabric.h", "rdma/fi_cm.h", "rdma/fi_rma.h", "rdma/fi_errno.h");
+        List<String> headers = List.of(
+                "rdma/fabric.h",
+                "rdma/fi_cm.h",
+                "rdma/fi_rma.h",
+                "rdma/fi_errno.h",
+                "sys/syscall.h",
+                "linux/userfaultfd.h");
         CProbe.assertMatches(scratch, headers, expected, "-I" + include);
     }
 }

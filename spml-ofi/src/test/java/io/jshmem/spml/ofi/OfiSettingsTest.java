@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,6 +31,33 @@ class OfiSettingsTest {
 
         assertThat(settings.provider()).isEqualTo(provider);
         assertThat(settings.wanted()).isEqualTo(!provider.isEmpty());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "class/cxi/cxi0, '', true",
+        "class/infiniband/hfi1_0, '', true",
+        "class/infiniband/hfi1_0, opx, true",
+        "class/infiniband/hfi1_0, tcp, false",
+        "bus/pci/drivers/efa/0000:00:06.0, '', false"
+    })
+    void slingshotAndOmniPathNeedTheRegistrationCache(String entry, String provider, boolean needed)
+            throws IOException {
+        Files.createDirectories(sysfs.resolve(entry));
+        assertThat(OfiSettings.from(
+                                Mca.load(Map.of("spml.ofi.provider", provider)).settings(), sysfs)
+                        .needsCache())
+                .isEqualTo(needed);
+    }
+
+    @Test
+    void theCacheGetsAMonitorThatCanStart() throws IOException {
+        Path device = sysfs.resolve("kdreg2");
+        assertThat(OfiEnvironment.monitor(true, () -> false, device)).isEqualTo("disabled");
+        Files.createFile(device);
+        assertThat(OfiEnvironment.monitor(true, () -> false, device)).isEqualTo("kdreg2");
+        assertThat(OfiEnvironment.monitor(true, () -> true, device)).isEqualTo("userfaultfd");
+        assertThat(OfiEnvironment.monitor(false, () -> true, device)).isEqualTo("disabled");
     }
 
     @ParameterizedTest

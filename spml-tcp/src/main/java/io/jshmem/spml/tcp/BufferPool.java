@@ -45,7 +45,7 @@ final class BufferPool {
             allocated += buffer.capacity;
         }
         lent += buffer.capacity;
-        // For good: or else the first connections would keep their buffers while the busy ones took turns.
+        // It stays tight, since a PE that has been this busy is likely to be so again.
         if (lent > TIGHT_BYTES) {
             tight = true;
         }

@@ -403,8 +403,12 @@ final class Connection implements FrameReader.Handler {
     }
 
     /** Follows {@link #close}. On return no thread uses its buffers. */
-    void awaitReader() {
+    void detach() {
         reading.lock();
-        reading.unlock();
+        try {
+            source = null;
+        } finally {
+            reading.unlock();
+        }
     }
 }

@@ -7,6 +7,7 @@ import io.jshmem.spi.SetupException;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.spml.Messenger;
 import io.jshmem.spml.common.RequestServer;
+import io.jshmem.spml.common.ServedRegion;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.Pipe;
@@ -32,7 +33,7 @@ final class Endpoint {
     private final TcpSettings settings;
     private final Job job;
     private final Waiter waiter;
-    private final RequestServer server = new RequestServer();
+    private final RequestServer<ServedRegion> server = new RequestServer<>();
     private final BufferPool buffers = new BufferPool();
     private final AtomicReferenceArray<@Nullable Connection> byPe;
     private final AtomicReference<@Nullable Throwable> trouble = new AtomicReference<>();
@@ -251,7 +252,7 @@ final class Endpoint {
             listeners.sockets().forEach(Sockets::close);
             connections().forEach(Connection::close);
             poller.close();
-            connections().forEach(Connection::awaitReader);
+            connections().forEach(Connection::detach);
             buffers.close();
         }
         waiter.wake();
@@ -289,7 +290,7 @@ final class Endpoint {
         return waiter;
     }
 
-    RequestServer server() {
+    RequestServer<ServedRegion> server() {
         return server;
     }
 

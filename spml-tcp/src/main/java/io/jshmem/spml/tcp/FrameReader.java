@@ -24,6 +24,9 @@ final class FrameReader {
 
     private int readLimit;
 
+    /** How much to read at once. It grows with the traffic, so that a peer that only sends short frames costs little. */
+    private int usualBytes = 4 << 10;
+
     /** Counts reads that brought bytes. The failure detector may see a stale value, which only makes it look again. */
     private int reads;
 
@@ -40,7 +43,7 @@ final class FrameReader {
     boolean poll(ReadableByteChannel socket) throws IOException {
         Buffer in = buffer;
         if (in == null) {
-            in = pool.take(BufferPool.LARGEST);
+            in = pool.take(usualBytes);
             buffer = in;
             readLimit = in.capacity;
         }
@@ -48,6 +51,9 @@ final class FrameReader {
         if (count > 0) {
             reads++;
             in.end += count;
+            if (in.end == in.capacity) {
+                usualBytes = Math.min(4 * usualBytes, BufferPool.LARGEST);
+            }
             return parse(in);
         }
         if (count < 0) {
@@ -81,7 +87,7 @@ final class FrameReader {
         }
         if (at < in.end) {
             keep(in, at, Frame.HEADER_BYTES);
-        } else if (pool.isTight()) {
+        } else if (pool.isTight() || in.capacity < usualBytes) {
             release(in);
         } else {
             in.end = 0;
@@ -93,7 +99,9 @@ final class FrameReader {
     /** Moves the start of a frame of {@code size} bytes to the start of a buffer that can hold the rest. */
     private void keep(Buffer in, int at, int size) {
         int rest = in.end - at;
-        Buffer next = pool.isTight() && BufferPool.capacityFor(size) != in.capacity ? pool.take(size) : in;
+        // When memory is tight, a frame that is slow to come holds no more than it needs.
+        int wanted = pool.isTight() ? size : Math.max(size, Math.max(usualBytes, in.capacity));
+        Buffer next = BufferPool.capacityFor(wanted) == in.capacity ? in : pool.take(wanted);
         if (at > 0 || next != in) {
             MemorySegment.copy(in.memory, at, next.memory, 0, rest);
         }

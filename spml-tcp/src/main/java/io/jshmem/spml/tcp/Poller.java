@@ -29,6 +29,9 @@ final class Poller implements ProgressTask, Consumer<SelectionKey> {
     /** Guarded by {@link #selecting}. */
     private boolean selectionWorked;
 
+    /** The progress thread's own. */
+    private boolean threadWorked;
+
     /** Hints, which threads may overwrite for one another. */
     private @Nullable Connection recent;
 
@@ -120,22 +123,24 @@ final class Poller implements ProgressTask, Consumer<SelectionKey> {
         }
     }
 
-    /** The selector is asked only once, in {@link #awaitEvent}, which returns at once if there is work. */
+    /** The work is done in {@link #awaitEvent}, which saves a system call for each request. */
     @Override
     public Outcome turn() {
-        return Outcome.ARMED;
+        Outcome outcome = threadWorked ? Outcome.BUSY : Outcome.ARMED;
+        threadWorked = false;
+        return outcome;
     }
 
     @Override
     public boolean awaitEvent(int millis) {
         selecting.lock();
         sleeping = true;
-        boolean worked = selectAndUnlock(millis);
+        threadWorked = selectAndUnlock(millis);
         sleeping = false;
-        if (worked) {
+        if (threadWorked) {
             endpoint.waiter().wake();
         }
-        return true;
+        return threadWorked;
     }
 
     @Override

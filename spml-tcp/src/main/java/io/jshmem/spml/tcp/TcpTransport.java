@@ -52,7 +52,8 @@ final class TcpTransport implements Transport, Messenger {
 
     @Override
     public Registration register(Region region) {
-        ServedRegion served = endpoint.server().open(region.id(), region);
+        ServedRegion served = new ServedRegion(region.id(), region);
+        endpoint.server().add(served);
         byte[] key = TcpKey.pack(region);
         return new Registration() {
             @Override
@@ -62,7 +63,7 @@ final class TcpTransport implements Transport, Messenger {
 
             @Override
             public void close() {
-                served.close();
+                endpoint.server().remove(served);
             }
         };
     }

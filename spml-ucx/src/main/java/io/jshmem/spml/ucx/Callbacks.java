@@ -3,6 +3,8 @@ package io.jshmem.spml.ucx;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.spml.common.Engine;
+import io.jshmem.spml.common.RequestMessage;
+import io.jshmem.spml.common.Transfer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -18,12 +20,10 @@ import java.util.function.IntConsumer;
  * it would end the JVM.
  */
 final class Callbacks {
-    /** The first argument for a {@link ShortWrite}. */
-    static final long SHORT_WRITE = 0;
 
     private static final Map<Long, IntConsumer> FAILURE_LISTENERS = new ConcurrentHashMap<>();
-    private static final Map<Long, Engine> PARCEL_RECEIVERS = new ConcurrentHashMap<>();
-    private static final AtomicLong LAST_ID = new AtomicLong(SHORT_WRITE);
+    private static final Map<Long, Engine> RECEIVERS = new ConcurrentHashMap<>();
+    private static final AtomicLong LAST_ID = new AtomicLong();
 
     static final long ADDRESS = link();
 
@@ -36,31 +36,35 @@ final class Callbacks {
         return id;
     }
 
-    /** Returns the first argument for a worker's parcels. */
-    static long onParcel(Engine receiver) {
+    /** Returns the first argument for a worker's active messages. */
+    static long onMessage(Engine receiver) {
         long id = -LAST_ID.incrementAndGet();
-        PARCEL_RECEIVERS.put(id, receiver);
+        RECEIVERS.put(id, receiver);
         return id;
     }
 
     static void forget(long id) {
-        PARCEL_RECEIVERS.remove(id);
+        RECEIVERS.remove(id);
         FAILURE_LISTENERS.remove(id);
     }
 
     @SuppressWarnings("unused") // UCX calls it.
-    private static long called(long id, long header, long status, long data, long length) {
-        if (id == SHORT_WRITE) {
-            ShortWrite.apply(header, data, length);
-        } else if (id < 0) {
-            Engine receiver = PARCEL_RECEIVERS.get(id);
-            if (receiver != null) {
+    private static long called(long id, long header, long headerBytesOrStatus, long data, long length) {
+        if (id < 0) {
+            Engine receiver = RECEIVERS.get(id);
+            if (receiver != null && headerBytesOrStatus == 0) {
                 receiver.parcelArrived(data, length);
+            } else if (receiver != null && headerBytesOrStatus == RequestMessage.HEADER_BYTES) {
+                // Only puts and posts come this way, and they have no reply.
+                Transfer reply = receiver.requestArrived(header, data, length);
+                if (reply != null) {
+                    reply.release();
+                }
             }
         } else {
             IntConsumer listener = FAILURE_LISTENERS.get(id);
             if (listener != null) {
-                listener.accept((byte) status);
+                listener.accept((byte) headerBytesOrStatus);
             }
         }
         return UcpAbi.UCS_OK;

@@ -38,7 +38,7 @@ final class Ucp {
     final NativeFunction workerReleaseAddress;
     final NativeFunction workerGetEfd;
     final NativeFunction workerArm;
-    final NativeFunction workerSignal;
+
     final NativeFunction workerProgress;
     final NativeFunction epCreate;
     final NativeFunction epClose;
@@ -89,7 +89,7 @@ final class Ucp {
         workerReleaseAddress = library.function("ucp_worker_release_address");
         workerGetEfd = library.function("ucp_worker_get_efd");
         workerArm = library.function("ucp_worker_arm");
-        workerSignal = library.function("ucp_worker_signal");
+
         workerProgress = library.function("ucp_worker_progress");
         epCreate = library.function("ucp_ep_create");
         epClose = library.function("ucp_ep_close_nbx");

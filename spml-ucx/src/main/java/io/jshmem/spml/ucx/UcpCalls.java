@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.jshmem.os.NativeFunction;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spml.common.NativeStruct;
+import io.jshmem.spml.common.RequestMessage;
 import io.jshmem.spml.common.Transfer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -39,15 +40,15 @@ final class UcpCalls {
         };
     }
 
-    long sendShortWrite(long endpoint, Transfer transfer) {
-        long header = ShortWrite.writeHeader(transfer);
+    long sendRequest(long endpoint, Transfer transfer) {
+        var _ = RequestMessage.writeHeader(transfer);
         params.set(JAVA_INT, FLAGS, UcpAbi.UCP_AM_SEND_FLAG_EAGER);
         long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS);
         return ucp.amSend.call(
                 endpoint,
-                ShortWrite.MESSAGE_ID,
-                header,
-                ShortWrite.HEADER_BYTES,
+                UcxWorker.MESSAGE_ID,
+                transfer.address - RequestMessage.HEADER_BYTES,
+                RequestMessage.HEADER_BYTES,
                 transfer.address,
                 transfer.length,
                 filled);
@@ -59,7 +60,7 @@ final class UcpCalls {
         // With a handle UCX would not try its quickest way for a short message.
         int handle = parcel.length > SHORT_PARCEL_BYTES ? UcpAbi.UCP_OP_ATTR_FIELD_MEMH : 0;
         long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_FLAGS | handle);
-        return ucp.amSend.call(endpoint, UcxWorker.PARCEL_MESSAGE_ID, 0, 0, parcel.address, parcel.length, filled);
+        return ucp.amSend.call(endpoint, UcxWorker.MESSAGE_ID, 0, 0, parcel.address, parcel.length, filled);
     }
 
     /** Closes an endpoint without a word to the peer, which may be dead. */
@@ -79,10 +80,12 @@ final class UcpCalls {
         // UCX has no swap without a reply.
         boolean replies = transfer.kind == Transfer.Kind.FETCH || transfer.op == AtomicOp.SWAP;
         params.set(JAVA_LONG, DATATYPE, transfer.length << UcpAbi.UCP_DATATYPE_SHIFT);
-        params.set(JAVA_LONG, REPLY_BUFFER, transfer.address + Transfer.REPLY_OFFSET);
+        params.set(JAVA_LONG, REPLY_BUFFER, transfer.address + transfer.replyOffset());
         long filled = with(UcpAbi.UCP_OP_ATTR_FIELD_DATATYPE | (replies ? UcpAbi.UCP_OP_ATTR_FIELD_REPLY_BUFFER : 0));
+        // A compare-and-swap takes its comparand here, and its new value from the reply buffer.
+        long input = transfer.address + (transfer.op == AtomicOp.COMPARE_SWAP ? transfer.length : 0);
         return ucp.atomic.call(
-                endpoint, opcode(transfer.op), transfer.address, 1, transfer.remoteAddress, transfer.remoteKey, filled);
+                endpoint, opcode(transfer.op), input, 1, transfer.remoteAddress, transfer.remoteKey, filled);
     }
 
     private static int opcode(AtomicOp op) {

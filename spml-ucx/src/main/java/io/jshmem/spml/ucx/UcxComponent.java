@@ -5,6 +5,7 @@ import io.jshmem.spi.Probe;
 import io.jshmem.spi.Settings;
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.spi.spml.Transport;
+import io.jshmem.spml.common.Selection;
 
 /** The transport {@code ucx}. */
 public final class UcxComponent implements SpmlComponent {
@@ -18,10 +19,15 @@ public final class UcxComponent implements SpmlComponent {
         return INTERFACE_VERSION;
     }
 
+    /** Over TCP, UCX lets in anyone who can reach its port, so there it loads only for one who asks. */
     @Override
     public Probe probe(Settings settings) {
         if (!NativeAccess.isAvailable()) {
             return Probe.unusable(NativeAccess.whyNot());
+        }
+        if (!Selection.asksFor(settings, name(), "priority") && !RdmaPort.anyIsActive(RdmaPort.CARDS)) {
+            return Probe.unusable(
+                    "there is no RDMA card with an active port. To use UCX on another network, set spml to sm,ucx");
         }
         return Ucp.probe(settings);
     }

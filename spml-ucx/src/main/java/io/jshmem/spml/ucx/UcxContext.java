@@ -14,8 +14,12 @@ import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -35,12 +39,40 @@ final class UcxContext implements AutoCloseable {
     @Inject
     UcxContext(Settings settings, Job job) {
         ucp = Ucp.load(settings);
+        long usual = open(job, Map.of());
+        Map<String, String> changes = changesForCards(
+                describe(usual).cards(),
+                ucp.version(),
+                RdmaPort.CARDS,
+                Arrays.binarySearch(job.neighbours(), job.myPe()));
+        if (!changes.isEmpty()) {
+            ucp.cleanup.call(usual);
+        }
+        handle = changes.isEmpty() ? usual : open(job, changes);
+    }
+
+    /** Only a context says which cards the user's variables leave, so one that has cards may be opened twice. */
+    static Map<String, String> changesForCards(List<String> cards, Ucp.Version version, Path sysfs, int localNumber) {
+        Map<String, String> changes = new HashMap<>();
+        // The newer protocols may send a put and the read that completes it through different cards.
+        if (cards.size() > 1 && UcxEnvironment.usesNewerProtocols(version)) {
+            changes.put("NET_DEVICES", RdmaPort.choose(sysfs, cards, localNumber));
+        }
+        // 1.13 ignores our memory handles and, with memory events off, has no cache: it would register at each call.
+        if (!cards.isEmpty() && version.minor() == 13 && System.getenv("UCX_ZCOPY_THRESH") == null) {
+            changes.put("ZCOPY_THRESH", "inf");
+        }
+        return changes;
+    }
+
+    private long open(Job job, Map<String, String> changes) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(JAVA_LONG);
             ucp.check(ucp.configRead.call(0, 0, out.address()), "read the UCX_* variables");
             long config = out.get(JAVA_LONG, 0);
             try {
-                handle = init(arena, config, job);
+                changes.forEach((name, value) -> set(arena, config, name, value));
+                return init(arena, config, job);
             } finally {
                 ucp.configRelease.call(config);
             }
@@ -95,8 +127,12 @@ final class UcxContext implements AutoCloseable {
     }
 
     UcxDevices devices() {
+        return describe(handle);
+    }
+
+    private UcxDevices describe(long context) {
         return UcxDevices.listedIn(
-                PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.contextPrintInfo.call(handle, file)));
+                PrintedText.capture(DESCRIPTION_BYTES, file -> ucp.contextPrintInfo.call(context, file)));
     }
 
     Ucp ucp() {

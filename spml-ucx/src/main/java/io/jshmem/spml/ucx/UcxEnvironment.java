@@ -26,12 +26,12 @@ final class UcxEnvironment {
         }
     }
 
-    /** UCX's newer protocols, the only whole ones in 1.22, have no software atomics to a peer whose death it reports. */
-    static boolean allowsWatchingPeers(Ucp.Version version) {
-        String newer = System.getenv("UCX_PROTO_ENABLE");
-        return newer == null
-                ? version.minor() <= UcpAbi.API_MINOR
-                : Set.of("n", "no", "off", "0").contains(newer.toLowerCase(Locale.ROOT));
+    /** Whether UCX runs its second generation of protocols, which is the default from 1.16 on. */
+    static boolean usesNewerProtocols(Ucp.Version version) {
+        String setting = System.getenv("UCX_PROTO_ENABLE");
+        return setting == null
+                ? version.minor() >= 16
+                : !Set.of("n", "no", "off", "0").contains(setting.toLowerCase(Locale.ROOT));
     }
 
     static boolean allowsTcp(@Nullable String transports) {

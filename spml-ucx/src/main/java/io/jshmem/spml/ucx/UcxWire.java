@@ -10,6 +10,7 @@ import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spml.common.Engine;
 import io.jshmem.spml.common.NativeStruct;
 import io.jshmem.spml.common.PeerWire;
+import io.jshmem.spml.common.Staging;
 import io.jshmem.spml.common.Transfer;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -33,6 +34,7 @@ final class UcxWire implements PeerWire {
 
     private long handle;
     private long callbackId;
+    private boolean peerErrorMode;
 
     /** Whether the target applies operations in the order in which they end here. */
     private boolean singleStream;
@@ -52,12 +54,17 @@ final class UcxWire implements PeerWire {
             NativeStruct params = new NativeStruct(UcpAbi.EP_PARAMS, arena)
                     .set("address", arena.allocateFrom(JAVA_BYTE, address).address());
             // Our own PE cannot die under us, and UCX's loopback has no failure handling.
-            if (!toSelf && UcxEnvironment.allowsWatchingPeers(ucp.version())) {
+            if (!toSelf) {
+                // Without a handler UCX treats a card's error as fatal, whatever the mode.
                 callbackId = Callbacks.onFailure(this::fail);
-                fields |= UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE | UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLER;
-                params.set("err_mode", UcpAbi.UCP_ERR_HANDLING_MODE_PEER)
-                        .set("err_handler.cb", Callbacks.ADDRESS)
-                        .set("err_handler.arg", callbackId);
+                fields |= UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLER;
+                params.set("err_handler.cb", Callbacks.ADDRESS).set("err_handler.arg", callbackId);
+                // The newer protocols have no atomics in this mode.
+                peerErrorMode = !UcxEnvironment.usesNewerProtocols(ucp.version());
+            }
+            if (peerErrorMode) {
+                fields |= UcpAbi.UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE;
+                params.set("err_mode", UcpAbi.UCP_ERR_HANDLING_MODE_PEER);
             }
             MemorySegment out = arena.allocate(JAVA_LONG);
             int status = (byte)
@@ -104,8 +111,10 @@ final class UcxWire implements PeerWire {
 
     @Override
     public boolean start(Transfer transfer) {
-        long result = singleStream && ShortWrite.suits(transfer)
-                ? calls.sendShortWrite(handle, transfer)
+        // Over TCP, UCX acknowledges each of its own writes, which costs as much again. One flush vouches for all of
+        // ours.
+        long result = singleStream && transfer.kind.needsFlush() && transfer.length <= Staging.MEDIUM_BYTES
+                ? calls.sendRequest(handle, transfer)
                 : calls.start(handle, transfer);
         if (result == UcpAbi.UCS_ERR_NO_MEMORY
                 || result == UcpAbi.UCS_ERR_INVALID_PARAM
@@ -166,8 +175,8 @@ final class UcxWire implements PeerWire {
         Callbacks.forget(callbackId);
         withRequests.forEach(transfer -> ucp.requestFree.call(transfer.progress));
         withRequests.clear();
-        // Without failure handling it cannot be closed by force, and goes with the worker.
-        return callbackId == 0 ? 0 : calls.abandon(handle);
+        // In the other mode it cannot be closed by force, and goes with the worker.
+        return peerErrorMode ? calls.abandon(handle) : 0;
     }
 
     /** Follows {@link #abandon}, once UCX has let go of the operations. */

@@ -27,7 +27,8 @@ import java.util.Optional;
  * <pre>UCX's major, minor and patch version (4 each) | the worker's address</pre>
  */
 final class UcxWorker implements Driver {
-    static final int PARCEL_MESSAGE_ID = 1;
+    /** A request has a header, and a parcel has none. */
+    static final int MESSAGE_ID = 0;
 
     private static final char FORMAT = 'U';
     private static final long CLOSE_NANOS = 1_000_000_000;
@@ -42,7 +43,7 @@ final class UcxWorker implements Driver {
     private final UcpCalls calls;
     private final List<UcxWire> wires = new ArrayList<>();
     private final long handle;
-    private final long parcelCallback;
+    private final long messageCallback;
     private final int descriptor;
 
     UcxWorker(Engine engine, UcxContext context, Settings settings, int myPe) {
@@ -62,13 +63,12 @@ final class UcxWorker implements Driver {
             MemorySegment out = arena.allocate(JAVA_LONG);
             ucp.check(ucp.workerCreate.call(context.handle(), params.address(), out.address()), "create a worker");
             handle = out.get(JAVA_LONG, 0);
-            parcelCallback = Callbacks.onParcel(engine);
+            messageCallback = Callbacks.onMessage(engine);
             try {
-                accept(arena, ShortWrite.MESSAGE_ID, Callbacks.SHORT_WRITE);
-                accept(arena, PARCEL_MESSAGE_ID, parcelCallback);
+                acceptMessages(arena);
                 ucp.check(ucp.workerGetEfd.call(handle, out.address()), "give a descriptor to sleep on");
             } catch (RuntimeException e) {
-                Callbacks.forget(parcelCallback);
+                Callbacks.forget(messageCallback);
                 ucp.workerDestroy.call(handle);
                 throw e;
             }
@@ -76,7 +76,7 @@ final class UcxWorker implements Driver {
         }
     }
 
-    private void accept(Arena arena, int messageId, long callback) {
+    private void acceptMessages(Arena arena) {
         NativeStruct params = new NativeStruct(UcpAbi.AM_HANDLER_PARAM, arena)
                 .set(
                         "field_mask",
@@ -84,10 +84,10 @@ final class UcxWorker implements Driver {
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_FLAGS
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_CB
                                 | UcpAbi.UCP_AM_HANDLER_PARAM_FIELD_ARG)
-                .set("id", messageId)
+                .set("id", MESSAGE_ID)
                 .set("flags", UcpAbi.UCP_AM_FLAG_WHOLE_MSG)
                 .set("cb", Callbacks.ADDRESS)
-                .set("arg", callback);
+                .set("arg", messageCallback);
         ucp.check(ucp.amSetHandler.call(handle, params.address()), "accept active messages");
     }
 
@@ -162,11 +162,6 @@ final class UcxWorker implements Driver {
     }
 
     @Override
-    public void signal() {
-        ucp.workerSignal.call(handle);
-    }
-
-    @Override
     public boolean usesCard() {
         return devices.includeCard();
     }
@@ -174,7 +169,7 @@ final class UcxWorker implements Driver {
     /** The keys go last: an endpoint that cannot be closed by force keeps its operations until the worker goes. */
     @Override
     public void stop() {
-        Callbacks.forget(parcelCallback);
+        Callbacks.forget(messageCallback);
         long[] closing = wires.stream().mapToLong(UcxWire::abandon).toArray();
         long start = System.nanoTime();
         for (long request : closing) {

@@ -2,6 +2,7 @@ package io.jshmem.spml.ucx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -12,11 +13,12 @@ class ParsingTest {
     void cardsAndLanesWithoutEventsAreRecognised() {
         String tcp = "#      resource 1  :  md 1  dev 1  flags -- tcp/srd0\n";
 
-        assertThat(UcxDevices.listedIn(tcp)).isEqualTo(new UcxDevices(false, true));
-        assertThat(UcxDevices.listedIn(tcp + tcp.replace("tcp/srd0", "rc_verbs/rxe0:1")))
-                .isEqualTo(new UcxDevices(true, true));
+        assertThat(UcxDevices.listedIn(tcp)).isEqualTo(new UcxDevices(List.of(), true));
+        assertThat(UcxDevices.listedIn(
+                        tcp + tcp.replace("tcp/srd0", "rc_verbs/rxe0:1") + tcp.replace("tcp/srd0", "ud_verbs/rxe0:1")))
+                .isEqualTo(new UcxDevices(List.of("rxe0:1"), true));
         assertThat(UcxDevices.listedIn(tcp + tcp.replace("tcp/srd0", "srd/rdmap0s6:1")))
-                .isEqualTo(new UcxDevices(true, false));
+                .isEqualTo(new UcxDevices(List.of("rdmap0s6:1"), false));
     }
 
     @ParameterizedTest

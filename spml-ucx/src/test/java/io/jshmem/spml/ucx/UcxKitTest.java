@@ -1,7 +1,5 @@
 package io.jshmem.spml.ucx;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.spi.sshmem.SshmemComponent;
 import io.jshmem.tck.SpmlSuite;
@@ -35,7 +33,7 @@ class UcxKitTest {
 
     @TestFactory
     Stream<DynamicTest> lostPeers() {
-        assumeTrue(LIBRARY.equals(DEBIAN), "later versions leave dead peers to the launcher");
+
         return run(LostPeerRules.class);
     }
 
@@ -63,8 +61,16 @@ class UcxKitTest {
         @Override
         protected List<Map<String, String>> settings() {
             return List.of(
-                    Map.of("spml.ucx.library", LIBRARY),
-                    Map.of("spml.ucx.library", LIBRARY, "spml.ucx.stream-order", "no", "spml.ucx.heap-reg-nb", "yes"));
+                    Map.of("spml", "ucx", "spml.ucx.library", LIBRARY),
+                    Map.of(
+                            "spml",
+                            "ucx",
+                            "spml.ucx.library",
+                            LIBRARY,
+                            "spml.ucx.stream-order",
+                            "no",
+                            "spml.ucx.heap-reg-nb",
+                            "yes"));
         }
     }
 

@@ -6,7 +6,7 @@ import io.jshmem.os.Unchecked;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spml.common.ProgressTask;
 import io.jshmem.spml.common.ProgressThread;
-import java.lang.foreign.MemorySegment;
+import io.jshmem.spml.common.Request;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,17 +29,17 @@ import org.jspecify.annotations.Nullable;
  * <p>Whoever holds the lock runs the handlers, for all PEs. Nobody blocks on it, since its holder may be stuck in a send
  * to a dead peer. Unless it says otherwise, a method needs the lock.
  */
-final class Hub implements Endpoint.Receiver, ProgressTask {
+final class SharedEndpoint implements Endpoint.Receiver, ProgressTask {
     /** How often it polls in a row after a message has come or gone: for about a microsecond. */
     private static final int EAGER_POLLS = 100;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Endpoint endpoint;
     private final MatchedQueue matched;
-    private final Map<Integer, Station> stations = new ConcurrentHashMap<>();
+    private final Map<Integer, LocalPe> localPes = new ConcurrentHashMap<>();
     private final Map<Long, PsmConnection> connectionsById = new ConcurrentHashMap<>();
     private final Map<Long, PsmConnection> connectionsByAddress = new HashMap<>();
-    private final List<Station> toWake = new ArrayList<>();
+    private final List<LocalPe> toWake = new ArrayList<>();
     private final Queue<Runnable> toConnect = new ConcurrentLinkedQueue<>();
     private final Queue<BooleanSupplier> retries = new ConcurrentLinkedQueue<>();
     private final Frame outgoing;
@@ -49,7 +49,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
 
     private @Nullable PsmConnection lastUsed;
     private long repliesDue;
-    private @Nullable Station lastServed;
+    private @Nullable LocalPe lastServed;
     private int lastServedNumber;
     private boolean waiterIsPolling;
     private int depth;
@@ -57,7 +57,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
     private volatile @Nullable ProgressThread thread;
     private volatile @Nullable Supplier<RuntimeException> trouble;
 
-    Hub(Endpoint endpoint) {
+    SharedEndpoint(Endpoint endpoint) {
         this.endpoint = endpoint;
         outgoing = new Frame(endpoint.payloadBytes());
         matched = new MatchedQueue(this, endpoint);
@@ -74,8 +74,8 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
     }
 
     /** Needs no lock. */
-    Map<Integer, Station> stations() {
-        return stations;
+    Map<Integer, LocalPe> localPes() {
+        return localPes;
     }
 
     /** Takes the lock if it is free, or says that this thread has it already. */
@@ -94,9 +94,9 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
         }
     }
 
-    void wakeLater(Station station) {
-        if (station.noteNews()) {
-            toWake.add(station);
+    void wakeLater(LocalPe localPe) {
+        if (localPe.noteNews()) {
+            toWake.add(localPe);
         }
     }
 
@@ -194,7 +194,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
         return connectionsById.computeIfAbsent(id, _ -> {
             PsmConnection connection = new PsmConnection(id);
             toConnect.add(() -> connect(connection, timeout));
-            Objects.requireNonNull(thread).rouse();
+            Objects.requireNonNull(thread).unpark();
             return connection;
         });
     }
@@ -216,7 +216,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
         } catch (ComponentException e) {
             connection.failed("it cannot be reached: " + e.getMessage());
         }
-        stations.values().forEach(this::wakeLater);
+        localPes.values().forEach(this::wakeLater);
     }
 
     /** Has every turn of progress run {@code attempt}, under the lock, until it says true. Needs no lock. */
@@ -236,7 +236,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
     }
 
     /** Sends {@link #outgoing}, which holds {@code request}, over a connection that has room. Returns its ticket. */
-    long send(Peer peer, Chunk request, Listener listener) {
+    long send(Peer peer, Chunk request, ReplyListener listener) {
         requireWorking();
         PsmConnection connection = peer.connection();
         Counters counters = listener.origin().counters();
@@ -244,7 +244,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
         try {
             if (peer.isSelf()) {
                 Frame answer = answerAt(depth);
-                wakeLater(connection.answer(serve(0, request, outgoing.filled(), answer), answer.filled()));
+                wakeLater(connection.answer(serve(0, request, outgoing.payloadAddress(), answer), answer.filled()));
             } else {
                 lastUsed = connection;
                 repliesDue++;
@@ -274,8 +274,7 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
             default -> {
                 Frame answer = answerAt(depth++);
                 try {
-                    var _ = serve(
-                            token, Chunk.read(arguments, count), Unchecked.MEMORY.asSlice(payload, length), answer);
+                    var _ = serve(token, Chunk.read(arguments, count), payload, answer);
                     endpoint.reply(token, answer);
                 } finally {
                     depth--;
@@ -294,51 +293,51 @@ final class Hub implements Endpoint.Receiver, ProgressTask {
         return connection;
     }
 
-    private @Nullable Station stationAt(int number) {
-        Station station = lastServed;
-        if (station == null || number != lastServedNumber || station.hasLeft()) {
-            station = stations.get(number);
-            lastServed = station;
+    private @Nullable LocalPe localPeAt(int number) {
+        LocalPe localPe = lastServed;
+        if (localPe == null || number != lastServedNumber || localPe.hasLeft()) {
+            localPe = localPes.get(number);
+            lastServed = localPe;
             lastServedNumber = number;
         }
-        return station;
+        return localPe;
     }
 
-    private Status serve(long token, Chunk request, MemorySegment payload, Frame answer) {
-        Station station = stationAt(request.station());
-        if (station == null) {
+    private Status serve(long token, Chunk request, long payload, Frame answer) {
+        LocalPe localPe = localPeAt(request.localPe());
+        if (localPe == null) {
             answer.start(Chunk.answer(Kind.REPLY, Status.GONE, 0));
             return Status.GONE;
         }
         answer.start(Chunk.answer(Kind.REPLY, Status.OK, 0));
-        if (request.operation().kind() == Kind.PARCEL) {
-            acceptParcel(station, token, request, payload);
+        if (request.kind() == Kind.PARCEL) {
+            acceptParcel(localPe, token, request, payload);
             return Status.OK;
         }
         try {
-            if (request.operation().kind().isLong()) {
+            if (request.kind() == Kind.LONG) {
                 matched.serveLater(new PieceService(
-                        station, station.admit(request.operation()), request, endpoint.sourceOf(token)));
+                        localPe, localPe.admit(request.operation()), request, endpoint.sourceOf(token)));
             } else {
-                station.serve(request, payload, answer);
+                localPe.serve(request, payload, answer);
             }
             // A read ends no wait, but a waiter should take over from the progress thread.
-            if (request.operation().kind() != Kind.READ || !waiterIsPolling) {
-                wakeLater(station);
+            if (Request.kind(request.code()) != Request.Kind.GET || !waiterIsPolling) {
+                wakeLater(localPe);
             }
             return Status.OK;
         } catch (RuntimeException | InternalError e) {
-            return station.refuse(e, Kind.REPLY, 0, answer);
+            return localPe.refuse(e, Kind.REPLY, 0, answer);
         }
     }
 
-    private void acceptParcel(Station station, long token, Chunk request, MemorySegment payload) {
+    private void acceptParcel(LocalPe localPe, long token, Chunk request, long payload) {
         if (request.length() == request.operation().byteSize()) {
-            station.parcels().acceptWhole(payload);
+            localPe.parcels().acceptWhole(payload, request.length());
         } else {
-            station.parcels().acceptPart(token == 0 ? 0 : endpoint.sourceOf(token), request, payload);
+            localPe.parcels().acceptPart(token == 0 ? 0 : endpoint.sourceOf(token), request, payload);
         }
-        wakeLater(station);
+        wakeLater(localPe);
     }
 
     private Frame answerAt(int level) {

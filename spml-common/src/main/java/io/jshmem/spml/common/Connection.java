@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A library's flush may end when the target's card has a write, and not yet its memory. A read from that card cannot
  * pass the writes that it holds, so such a flush is followed by a read of one byte, and ends with that.
  */
-final class Line {
+final class Connection {
     private static final int MOST_PARCELS_UNDER_WAY = 16;
 
     private final Engine engine;
@@ -40,7 +40,7 @@ final class Line {
     /** Transfers up to this ticket have also taken effect at the target. */
     private volatile long completed;
 
-    Line(Engine engine, PeerWire wire, int pe) {
+    Connection(Engine engine, PeerWire wire, int pe) {
         this.engine = engine;
         this.wire = wire;
         this.pe = pe;
@@ -106,7 +106,7 @@ final class Line {
         }
         watch();
         parcels.add(parcel);
-        engine.rouse();
+        engine.wakeProgressThread();
         return false;
     }
 

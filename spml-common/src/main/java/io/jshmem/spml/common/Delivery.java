@@ -4,17 +4,17 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** Hands fetched data to the program, on whichever thread drives progress, and keeps a failure for the one that asked. */
-final class Landing {
+final class Delivery {
     private volatile @Nullable Throwable failure;
 
     /** Under the engine's lock. */
     private boolean cancelled;
 
-    /** {@code delivery} runs the program's code, or copies to a {@link MemorySegment} that it may have closed. */
-    void deliver(Runnable delivery) {
+    /** {@code action} runs the program's code, or copies to a {@link MemorySegment} that it may have closed. */
+    void deliver(Runnable action) {
         try {
             if (!cancelled) {
-                delivery.run();
+                action.run();
             }
         } catch (RuntimeException | InternalError e) {
             failure = e;

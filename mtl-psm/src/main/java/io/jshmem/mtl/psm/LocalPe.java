@@ -1,22 +1,28 @@
 package io.jshmem.mtl.psm;
 
+import io.jshmem.os.Unchecked;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.Waiter;
+import io.jshmem.spml.common.Request;
+import io.jshmem.spml.common.RequestServer;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
 
-/** One PE at the process's endpoint: it validates and applies what peers ask of it. Callers hold the hub's lock. */
-final class Station {
-    private final RegionTable regions = new RegionTable();
+/** One PE at the process's endpoint: it validates and applies what peers ask of it. Callers hold the shared endpoint's lock. */
+final class LocalPe {
+    private final RequestServer<OpenRegion> regions = new RequestServer<>();
     private final Counters counters = new Counters();
     private final Reassembly parcels = new Reassembly();
     private final Job job;
     private final Waiter waiter;
+    private final MemorySegment immediate = MemorySegment.ofArray(new long[1]);
     private boolean hasNews;
     private volatile boolean left;
 
-    Station(Job job, Waiter waiter) {
+    LocalPe(Job job, Waiter waiter) {
         this.job = job;
         this.waiter = waiter;
     }
@@ -25,8 +31,19 @@ final class Station {
         return job.id();
     }
 
-    RegionTable regions() {
+    RequestServer<OpenRegion> regions() {
         return regions;
+    }
+
+    /** The region that holds a local buffer, pinned, or null if the library must not be given that buffer. */
+    @Nullable
+    OpenRegion pinAround(MemorySegment local) {
+        for (OpenRegion region : regions.all()) {
+            if (region.pinAround(local)) {
+                return region;
+            }
+        }
+        return null;
     }
 
     Counters counters() {
@@ -55,37 +72,20 @@ final class Station {
         if (left) {
             throw new AccessRefusedException("it has left the job");
         }
-        OpenRegion region = regions.admit(operation.key(), operation.needs(), operation.offset(), operation.byteSize());
-        if (operation.kind().isAtomic()) {
-            region.checkElements(
-                    operation.offset(), operation.byteSize(), operation.type().width());
-        }
+        OpenRegion region = regions.find(operation.key());
+        region.check(operation.code(), operation.offset(), operation.byteSize());
         Operation.Signal signal = operation.signal();
         if (signal != null) {
-            admit(signal).checkElements(signal.offset(), Long.BYTES, Long.BYTES);
+            regions.find(signal.key()).check(signal.code(), signal.offset(), Long.BYTES);
         }
         return region;
     }
 
-    private OpenRegion admit(Operation.Signal signal) {
-        return regions.admit(signal.key(), Rights.WRITE, signal.offset(), Long.BYTES);
-    }
-
     /** Applies a short request, and leaves the data that it fetches in {@code answer}. */
-    void serve(Chunk request, MemorySegment payload, Frame answer) {
+    void serve(Chunk request, long payload, Frame answer) {
         OpenRegion region = admit(request.operation());
-        switch (request.operation().kind()) {
-            case WRITE -> region.write(request.offset(), payload);
-            case READ -> {
-                if (request.length() == Long.BYTES) {
-                    answer.carry(region.readWord(request.offset()));
-                } else {
-                    region.read(request.offset(), answer.reserve(request.length()));
-                }
-            }
-            case UPDATE -> region.update(request, payload, null);
-            default -> region.update(request, payload, answer.reserve(request.length()));
-        }
+        long reply = answer.reserve(request.operation().fetches() ? request.length() : 0);
+        region.serve(request.code(), request.offset(), Unchecked.MEMORY, payload, Unchecked.MEMORY, reply);
         served(region, request);
     }
 
@@ -97,25 +97,23 @@ final class Station {
         Operation operation = request.operation();
         Operation.Signal signal = operation.signal();
         if (signal != null) {
-            admit(signal).signal(signal.offset(), operation.operator(), signal.immediate());
+            immediate.set(ValueLayout.JAVA_LONG, 0, signal.immediate());
+            regions.serve(signal.code(), signal.key(), signal.offset(), immediate, 0, immediate, 0);
             counters.add(Counters.Name.SIGNALS, 1);
         }
-        counters.add(operation.kind().fetches() ? Counters.Name.REMOTE_READS : Counters.Name.REMOTE_WRITES, 1);
-        region.count(operation.kind());
-        if ((operation.kind() == Kind.WRITE || operation.kind() == Kind.LONG_WRITE) && FlightRecorder.isInitialized()) {
+        counters.add(operation.fetches() ? Counters.Name.REMOTE_READS : Counters.Name.REMOTE_WRITES, 1);
+        region.count(operation);
+        if (Request.kind(operation.code()) == Request.Kind.PUT && FlightRecorder.isInitialized()) {
             RemoteWriteEvent.raise(job.myPe(), region, operation);
         }
     }
 
-    /** Turns {@code answer} into a refusal. Besides a bad request, the cause may be a mapped file that was cut short. */
+    /** Turns {@code answer} into a refusal.  */
     Status refuse(Throwable cause, Kind kind, int slot, Frame answer) {
         counters.add(Counters.Name.REFUSALS, 1);
         Status status = left ? Status.GONE : Status.REFUSED;
         answer.start(Chunk.answer(kind, status, slot));
-        answer.append(
-                cause instanceof AccessRefusedException
-                        ? String.valueOf(cause.getMessage())
-                        : "it cannot reach the memory of its own region: " + cause);
+        answer.append(cause instanceof AccessRefusedException ? String.valueOf(cause.getMessage()) : cause.toString());
         return status;
     }
 

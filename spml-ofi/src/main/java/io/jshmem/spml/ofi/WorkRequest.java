@@ -8,7 +8,7 @@ import io.jshmem.spml.common.Transfer;
  * @param messageBytes of the message, with its header; 0 for libfabric's own read or write
  * @param own whether the driver made the transfer, and must release it
  */
-record Posting(OfiWire wire, Transfer transfer, long messageBytes, boolean own) {
+record WorkRequest(OfiWire wire, Transfer transfer, long messageBytes, boolean own) {
     void completed() {
         transfer.progress--;
         if (own) {

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** One way onto the network, of those that {@code fi_getinfo} lists. It holds that list until it is closed. */
-final class Offer implements AutoCloseable {
+/** One {@code fi_info}, a provider on a domain, of those that {@code fi_getinfo} lists. It holds that list until it is closed. */
+final class ProviderInfo implements AutoCloseable {
     /** Providers that only reach neighbours, or take the JVM's signals to clean up after themselves. */
     private static final Set<String> UNFIT = Set.of("shm", "sm2", "lnx");
 
@@ -28,27 +28,29 @@ final class Offer implements AutoCloseable {
     private final long list;
     private final NativeStruct info;
 
-    private Offer(Libfabric library, long list, long entry) {
+    private ProviderInfo(Libfabric library, long list, long entry) {
         this.library = library;
         this.list = list;
         info = new NativeStruct(FiAbi.INFO, entry);
     }
 
     /** Throws a {@link ComponentException} if nothing suits the settings. */
-    static Offer best(Libfabric library, OfiSettings settings) {
+    static ProviderInfo best(Libfabric library, OfiSettings settings) {
         long list = query(library, settings.provider());
         // libfabric lists its best first, so only the first provider's domains compete.
-        List<Offer> fit = new ArrayList<>();
+        List<ProviderInfo> fit = new ArrayList<>();
         for (long entry = list; entry != 0; entry = new NativeStruct(FiAbi.INFO, entry).get("next")) {
-            Offer offer = new Offer(library, list, entry);
-            if (offer.isFit()
-                    && (fit.isEmpty() || offer.provider().equals(fit.getFirst().provider()))) {
-                fit.add(offer);
+            ProviderInfo candidate = new ProviderInfo(library, list, entry);
+            if (candidate.isFit()
+                    && (fit.isEmpty()
+                            || candidate.provider().equals(fit.getFirst().provider()))) {
+                fit.add(candidate);
             }
         }
-        Optional<Offer> best = fit.stream()
-                .filter(offer -> settings.domain().isEmpty() || offer.domain().equals(settings.domain()))
-                .min(Comparator.comparingInt(Offer::drawbacks));
+        Optional<ProviderInfo> best = fit.stream()
+                .filter(candidate ->
+                        settings.domain().isEmpty() || candidate.domain().equals(settings.domain()))
+                .min(Comparator.comparingInt(ProviderInfo::drawbacks));
         if (best.isPresent()) {
             return best.get();
         }
@@ -57,7 +59,7 @@ final class Offer implements AutoCloseable {
                         + " with reliable messages, reads and writes between nodes here. Compare spml.ofi.provider and"
                         + " FI_PROVIDER with what fi_info lists"
                 : " has no domain " + settings.domain() + ". Set spml.ofi.domain to one of "
-                        + fit.stream().map(Offer::domain).distinct().toList();
+                        + fit.stream().map(ProviderInfo::domain).distinct().toList();
         library.freeInfo.call(list);
         throw new ComponentException(library + problem);
     }
@@ -145,6 +147,10 @@ final class Offer implements AutoCloseable {
 
     boolean hasMemoryMode(int mode) {
         return (info.follow("domain_attr", FiAbi.DOMAIN_ATTR).get("mr_mode") & mode) != 0;
+    }
+
+    boolean isEfa() {
+        return coreProvider().equals("efa");
     }
 
     boolean usesCard() {
