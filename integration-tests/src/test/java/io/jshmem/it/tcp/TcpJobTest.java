@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Execution(ExecutionMode.CONCURRENT)
 class TcpJobTest {
     private static final String UNPLUG =
-            "ip address del 10.0.0.2/24 dev eth0; sleep 7; ip address add 10.0.0.2/24 dev eth0";
+            "ip address del 10.0.0.2/24 dev eth0; sleep 4; ip address add 10.0.0.2/24 dev eth0";
 
     /** A container bridge with the same address on both hosts, and a subnet that both have and that joins nothing. */
     @Test
@@ -65,8 +65,8 @@ class TcpJobTest {
                         "spml.tcp.connect-timeout",
                         "1s")
                 .run();
-        assertThat(result.status()).as(result.toString()).isNotZero();
-        assertThat(result.err()).contains("ConfigurationException", "host-a", "host-b", "port 50000", "spml.tcp.ports");
+        assertThat(result.status()).as(result.toString()).isEqualTo(2);
+        assertThat(result.err()).contains("host-a", "host-b", "port 50000", "spml.tcp.ports");
     }
 
     static final class Meeting {
@@ -112,7 +112,7 @@ class TcpJobTest {
     @Test
     @Tag("full")
     void unlessItsHostFallsSilentMeanwhile() {
-        assertThat(disturb("sending", "kill -STOP $PPID; sleep 3; " + UNPLUG + "; sleep 1; kill -CONT $PPID")
+        assertThat(disturb("sending", "kill -STOP $PPID; sleep 3; " + UNPLUG.replace("4;", "7;") + "; kill -CONT $PPID")
                         .out())
                 .contains("PE 1 failed: its host, 10.0.0.2, has not answered PE 0");
     }

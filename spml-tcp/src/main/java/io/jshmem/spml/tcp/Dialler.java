@@ -93,8 +93,8 @@ final class Dialler {
         String tried = attempts.stream()
                 .map(each -> "\n  " + Sockets.describe(each.address) + ": " + each.outcome)
                 .collect(Collectors.joining());
-        endpoint.broke(new SetupException("PE " + endpoint.job().myPe() + " on " + endpoint.host()
-                + " cannot connect to PE " + pe + " on " + host + ", and has tried for " + waited / 1000 + " s:" + tried
+        endpoint.broke(new SetupException("this host, " + endpoint.host() + ", cannot connect to PE " + pe + " on "
+                + host + ", and has tried for " + waited / 1000 + " s:" + tried
                 + "\nIf that PE is alive, a firewall may block the port. Open a range of ports between all hosts and name"
                 + " it in spml.tcp.ports, or choose the network with spml.tcp.interface. spml.tcp.connect-timeout sets"
                 + " how long to try."));

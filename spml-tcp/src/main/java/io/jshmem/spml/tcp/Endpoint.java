@@ -70,7 +70,7 @@ final class Endpoint {
             poller = new Poller(this, job.myPe());
         } catch (IOException e) {
             undo.forEach(Runnable::run);
-            throw Sockets.cannotOpen(job.myPe(), job.nPes(), e);
+            throw Sockets.cannotOpen(job.nPes(), e);
         }
         byte[] secret = job.myPe() == 0 && job.secret().isEmpty() ? Handshake.newSecret() : new byte[0];
         contact = new Contact(hostName(listeners), listeners.addresses(), listeners.firstIsPreferred(), secret);
@@ -207,7 +207,7 @@ final class Endpoint {
     }
 
     void cannotOpenSocket(IOException cause) {
-        broke(Sockets.cannotOpen(job.myPe(), job.nPes(), cause));
+        broke(Sockets.cannotOpen(job.nPes(), cause));
     }
 
     /** Ends every wait, now and later. */

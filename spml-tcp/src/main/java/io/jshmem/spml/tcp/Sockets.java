@@ -26,10 +26,10 @@ final class Sockets {
     }
 
     /** For a failure to make a socket, whose cause in practice is the limit on descriptors. */
-    static SetupException cannotOpen(int myPe, int nPes, IOException cause) {
+    static SetupException cannotOpen(int nPes, IOException cause) {
         return new SetupException(
-                "PE " + myPe + " cannot open another socket (" + cause.getMessage()
-                        + "). It needs one for each PE that it" + " talks to, up to " + nPes
+                "cannot open another socket (" + cause.getMessage()
+                        + "). A PE needs one for each PE that it talks to, up to " + nPes
                         + " in this job. Raise the hard limit on open files (ulimit -Hn).",
                 cause);
     }

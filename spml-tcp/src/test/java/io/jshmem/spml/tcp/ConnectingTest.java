@@ -86,7 +86,7 @@ class ConnectingTest {
             assertThatThrownBy(() -> from.increment(key))
                     .isInstanceOf(SetupException.class)
                     .hasMessageContainingAll(
-                            "PE 0 on "
+                            "this host, "
                                     + Contact.unpack(0, from.transport.address())
                                             .host(),
                             "cannot connect to PE 1 on far-host",
@@ -179,7 +179,7 @@ class ConnectingTest {
         Command.Result result = Command.of("sh", "-c", "ulimit -n 400 && exec \"$@\"", "sh")
                 .with(Checkout.java(ManyPeers.class, Checkout.QUICK_JIT))
                 .run();
-        assertThat(result.succeeded().out()).containsPattern("PE \\d+ cannot open another socket.*ulimit -Hn");
+        assertThat(result.succeeded().out()).containsPattern("cannot open another socket.*ulimit -Hn");
     }
 
     /** The PEs' own descriptors fit the limit, and their connections do not. */
