@@ -7,9 +7,7 @@ record BufferRules(Memory memory, int members) {
     /** For broadcasts, all-to-alls, reductions and scans, which may work in place. */
     void requireAlike(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
         requireUsable(method, dest, src);
-        if (dest.length != src.length) {
-            throw refuse(method, "dest has " + dest.length + " elements and src " + src.length + "; slice one to fit");
-        }
+        requireSameLength(method, dest.length, src.length);
         if (dest.span().overlaps(src.span()) && !dest.span().startsWith(src.span())) {
             throw refuse(method, dest + " and " + src + " partly overlap; they must be the same or apart");
         }
@@ -22,10 +20,15 @@ record BufferRules(Memory memory, int members) {
         }
     }
 
-    void requireEvenBlocks(SymmetricArray<?> dest, SymmetricArray<?> src) {
-        requireAlike("allToAll", dest, src);
-        if (src.length % members != 0) {
-            throw refuse("allToAll", src.length + " elements do not divide among " + members + " PEs");
+    void requireSameLength(String method, long dest, long src) {
+        if (dest != src) {
+            throw refuse(method, "dest has " + dest + " elements and src " + src + "; slice one to fit");
+        }
+    }
+
+    void requireEvenBlocks(long length) {
+        if (length % members != 0) {
+            throw refuse("allToAll", length + " elements do not divide among " + members + " PEs");
         }
     }
 
@@ -43,12 +46,11 @@ record BufferRules(Memory memory, int members) {
         }
     }
 
-    void requireCounts(SymmetricArray<?> dest, SymmetricArray<?> src, long[] counts) {
-        requireApart("allToAllV", dest, src);
+    long[] requireCounts(long length, long[] counts) {
         if (counts.length != members) {
             throw refuse("allToAllV", "there are " + counts.length + " counts for " + members + " PEs");
         }
-        long left = src.length;
+        long left = length;
         for (int pe = 0; pe < members; left -= counts[pe++]) {
             if (counts[pe] < 0 || counts[pe] > left) {
                 throw refuse(
@@ -56,6 +58,7 @@ record BufferRules(Memory memory, int members) {
                         "the count for PE " + pe + " is " + counts[pe] + ", and src has " + left + " elements left");
             }
         }
+        return counts;
     }
 
     void requireUsable(String method, SymmetricArray<?> dest, SymmetricArray<?> src) {
@@ -71,7 +74,11 @@ record BufferRules(Memory memory, int members) {
         }
     }
 
-    private IllegalArgumentException refuse(String method, String problem) {
-        return new IllegalArgumentException("PE " + memory.job().myPe() + ": " + method + ": " + problem);
+    int myPe() {
+        return memory.job().myPe();
+    }
+
+    IllegalArgumentException refuse(String method, String problem) {
+        return new IllegalArgumentException("PE " + myPe() + ": " + method + ": " + problem);
     }
 }

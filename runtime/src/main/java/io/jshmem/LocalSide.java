@@ -11,17 +11,21 @@ final class LocalSide {
     /** The elements in a segment that the program passed for {@code array}. */
     static long lengthOf(MemorySegment buffer, SymmetricArray<?> array) {
         int width = array.type.width();
-        if (!buffer.scope().isAlive()) {
-            throw new IllegalStateException("PE " + array.myPe() + ": the local segment was closed or freed");
-        }
-        if (!buffer.isAccessibleBy(Thread.currentThread())) {
-            throw new WrongThreadException("PE " + array.myPe() + ": the local segment is confined to another thread");
-        }
+        requireAccessible(buffer, array.myPe());
         if ((buffer.byteSize() & (width - 1)) != 0) {
             throw new IllegalArgumentException("PE " + array.myPe() + ": a segment of " + buffer.byteSize()
                     + " bytes is no whole number of " + array.type.plural());
         }
         return buffer.byteSize() >> Integer.numberOfTrailingZeros(width);
+    }
+
+    static void requireAccessible(MemorySegment buffer, int myPe) {
+        if (!buffer.scope().isAlive()) {
+            throw new IllegalStateException("PE " + myPe + ": the local segment was closed or freed");
+        }
+        if (!buffer.isAccessibleBy(Thread.currentThread())) {
+            throw new WrongThreadException("PE " + myPe + ": the local segment is confined to another thread");
+        }
     }
 
     /** As {@link #lengthOf}, for a segment to write to. */

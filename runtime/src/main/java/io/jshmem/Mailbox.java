@@ -1,6 +1,9 @@
 package io.jshmem;
 
+import io.jshmem.runtime.message.Drains;
 import io.jshmem.runtime.message.MailboxState;
+import io.jshmem.runtime.message.Sender;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -20,8 +23,8 @@ import java.util.Optional;
  * waitUntil} form.
  *
  * <p>A mailbox belongs to the thread that made it; any other gets a {@link WrongThreadException}. While the owner waits in
- * one of those calls or in {@code send}, what arrives and cannot be handled there is set aside, up to {@code
- * runtime.mailbox.max-backlog}.
+ * one of those calls or in {@code send}, what arrives and cannot be handled there is set aside: in the heap up to {@code
+ * runtime.mailbox.max-backlog}, and beyond that in a file. So a send never waits for ever on a target that waits.
  *
  * @param <T> the type of the messages
  */
@@ -39,15 +42,42 @@ public final class Mailbox<T> {
         void receive(int from, T message);
     }
 
+    private static final long MOST_AHEAD = 1L << 30;
+
     private final MailboxState<T> state;
+    private final Sender<T> sender;
 
     Mailbox(MailboxState<T> state) {
         this.state = state;
+        sender = state.sender;
+    }
+
+    /** Has errors and the hang report call this mailbox {@code name}, on this member. Returns it. */
+    public Mailbox<T> named(String name) {
+        state.name(Objects.requireNonNull(name, "name"));
+        return this;
+    }
+
+    /**
+     * Lets this member have {@code bytes} more under way to each other before a send waits for a target that computes, as
+     * {@code MPI_Bsend} does. They lie in the target's Java heap until it takes them. Returns this mailbox.
+     *
+     * @param bytes 0 to 1 GiB
+     */
+    public Mailbox<T> sendAhead(long bytes) {
+        state.requireUsable("sendAhead");
+        if (bytes < 0 || bytes > MOST_AHEAD) {
+            throw new IllegalArgumentException(
+                    "PE " + state.myPe() + ": sendAhead(" + bytes + ") on " + this + "; give 0 to 1 GiB");
+        }
+        // Each piece of a message takes a little more credit than its bytes.
+        sender.allowAhead((int) (bytes + bytes / 3));
+        return this;
     }
 
     /** Sets the receiver, which also gets what lay ready. It is local, and may be called at any time outside a receiver. */
     public void onReceive(Receiver<? super T> receiver) {
-        state.onReceive(ReceiverLoops.of(state.format(), Objects.requireNonNull(receiver, "receiver")));
+        state.reader.onReceive(ReceiverLoops.of(state.format, Objects.requireNonNull(receiver, "receiver")));
     }
 
     /**
@@ -55,7 +85,15 @@ public final class Mailbox<T> {
      * computes. If the receiver throws, so does this, and the message has been sent.
      */
     public void send(int pe, T message) {
-        state.send(pe, message);
+        sender.send(pe, message);
+    }
+
+    /**
+     * As {@link #send(int, Object)}, for {@code count} elements of an array of primitives, from {@code offset} on. They
+     * arrive as an array of that length. It makes no garbage.
+     */
+    public void send(int pe, T array, int offset, int count) {
+        sender.send(pe, array, offset, count);
     }
 
     /** Starts what is buffered on its way, without waiting. */
@@ -65,7 +103,7 @@ public final class Mailbox<T> {
 
     /** Hands what has arrived to the receiver, if any, and returns how many. A loop of polls flushes within about 1 ms. */
     public int poll() {
-        return state.poll();
+        return state.receivers().poll();
     }
 
     /**
@@ -75,22 +113,32 @@ public final class Mailbox<T> {
      * @throws WaitInterruptedException if the thread is interrupted while it waits
      */
     public T receive(int from) {
-        return state.receive(from);
+        return state.reader.receive(from);
+    }
+
+    /**
+     * As {@link #receive(int)}, into an array of primitives from {@code offset} on. It makes no garbage.
+     *
+     * @return the message's number of elements
+     * @throws IllegalArgumentException if the message does not fit; it stays the next to be received
+     */
+    public int receive(int pe, T array, int offset) {
+        return state.reader.receive(pe, array, offset);
     }
 
     /** As {@link #receive(int)}, from any member. */
     public T receive() {
-        return state.receive();
+        return state.reader.receive();
     }
 
     /** As {@link #receive()}, but empty if no message lies ready. A loop of these flushes within about 1 ms. */
     public Optional<T> tryReceive() {
-        return state.tryReceive();
+        return state.reader.tryReceive();
     }
 
     /** The member that sent the message which a {@code receive} form last returned, or -1 before the first. */
     public int lastSender() {
-        return state.lastSender();
+        return state.reader.lastSender();
     }
 
     /**
@@ -100,7 +148,22 @@ public final class Mailbox<T> {
      * @return how many messages all members have sent since the last drain
      */
     public long drain() {
-        return state.drain();
+        return Drains.drain(state.receivers());
+    }
+
+    /**
+     * Collective. Drains mailboxes of one team together, however their receivers send to one another. Every member gives
+     * them in the same order.
+     *
+     * @return the sum of what their drains would return
+     * @throws IllegalArgumentException if there is none, one is given twice, or their teams differ
+     */
+    public static long drainAll(Mailbox<?>... mailboxes) {
+        if (mailboxes.length == 0) {
+            throw new IllegalArgumentException("drainAll needs at least one mailbox");
+        }
+        return Drains.drainAll(
+                Arrays.stream(mailboxes).map(mailbox -> mailbox.state).toArray(MailboxState<?>[]::new));
     }
 
     /**
@@ -109,7 +172,7 @@ public final class Mailbox<T> {
      * @throws IllegalStateException on every member, once it has ended, if a message was never handled or received
      */
     public void destroy() {
-        state.destroy();
+        Drains.destroy(state.receivers());
     }
 
     /** Names the mailbox as messages do. */

@@ -1,10 +1,10 @@
 package io.jshmem;
 
 import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.link.Parcel;
+import io.jshmem.runtime.link.ParcelBytes;
 import io.jshmem.runtime.message.Delivery;
-import io.jshmem.runtime.message.Letter;
 import java.lang.invoke.MethodHandles;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * and each format of a fixed size. The JIT then sees one of each at these calls, inlines both, and allocates no message.
  */
 final class ReceiverLoop<T> implements Delivery<T> {
-    /** Null in this class itself, which serves the formats whose size varies. */
+    /** Null in this class itself, which serves the other formats. */
     private static final @Nullable Format<?> FORMAT = ReceiverLoops.formatOf(MethodHandles.lookup());
 
     private final Mailbox.Receiver<? super T> receiver;
+    private final Format<T> anyFormat;
 
-    ReceiverLoop(Mailbox.Receiver<? super T> receiver) {
+    ReceiverLoop(Mailbox.Receiver<? super T> receiver, Format<T> format) {
         this.receiver = receiver;
+        anyFormat = format;
     }
 
     @Override
@@ -27,17 +29,18 @@ final class ReceiverLoop<T> implements Delivery<T> {
     }
 
     @Override
-    public void deliverAll(Letter letter) {
+    public void deliverAll(int from, Parcel parcel, int size) {
         @SuppressWarnings("unchecked") // The copy was made for this mailbox's format.
-        Format<T> format = (Format<T>) Objects.requireNonNull(FORMAT);
+        Format<T> format = FORMAT != null ? (Format<T>) FORMAT : anyFormat;
         Mailbox.Receiver<? super T> to = receiver;
-        int size = format.fixedBytes();
-        byte[] bytes = letter.bytes;
-        int from = letter.from;
-        int end = letter.end;
-        for (int at = letter.at; at < end; at += size) {
-            letter.at = at + size;
-            to.receive(from, format.read(bytes, at, size));
+        byte[] bytes = parcel.bytes;
+        int at = parcel.at;
+        for (int left = parcel.left - 1; left >= 0; left--) {
+            int length = size > 0 ? size : ParcelBytes.getInt(bytes, at);
+            at += size > 0 ? size : Integer.BYTES + length;
+            parcel.at = at;
+            parcel.left = left;
+            to.receive(from, format.read(bytes, at - length, length));
         }
     }
 }

@@ -27,11 +27,11 @@ final class ReceiverLoops {
     @SuppressWarnings("unchecked") // The copy implements what the original does.
     static <T> Delivery<T> of(Format<T> format, Mailbox.Receiver<? super T> receiver) {
         if (format.fixedBytes() <= 0) {
-            return new ReceiverLoop<>(receiver);
+            return new ReceiverLoop<>(receiver, format);
         }
         MethodHandle constructor = CONSTRUCTORS.get(receiver.getClass()).computeIfAbsent(format, ReceiverLoops::copy);
         try {
-            return (Delivery<T>) constructor.invoke(receiver);
+            return (Delivery<T>) constructor.invoke(receiver, format);
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
@@ -53,7 +53,7 @@ final class ReceiverLoops {
                 Objects.requireNonNull(original.getResourceAsStream(original.getSimpleName() + ".class"))) {
             MethodHandles.Lookup copy =
                     MethodHandles.lookup().defineHiddenClassWithClassData(file.readAllBytes(), format, true);
-            return copy.findConstructor(copy.lookupClass(), MethodType.methodType(void.class, Mailbox.Receiver.class));
+            return copy.findConstructor(copy.lookupClass(), MethodType.methodType(void.class, Mailbox.Receiver.class, Format.class));
         } catch (IOException | ReflectiveOperationException e) {
             throw new LinkageError("cannot copy " + original, e);
         }

@@ -181,6 +181,7 @@ public abstract sealed class SymmetricIntegers<S extends SymmetricArray<S>, A> e
 
     /** Gives the transports a turn when a test fails, and ends a polling loop in a job that has failed. */
     final void idleUnless(boolean success) {
+        storage.memory().waits().flushIfDue();
         if (!success) {
             storage.memory().waits().idle();
         }

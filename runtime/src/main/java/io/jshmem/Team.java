@@ -1,22 +1,27 @@
 package io.jshmem;
 
+import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.collective.Collects;
 import io.jshmem.runtime.collective.Exchanges;
-import io.jshmem.runtime.collective.JavaArrayReductions;
+import io.jshmem.runtime.collective.Operand;
 import io.jshmem.runtime.collective.Reduction;
 import io.jshmem.runtime.collective.Reductions;
 import io.jshmem.runtime.memory.Element;
+import io.jshmem.runtime.memory.Span;
+import io.jshmem.runtime.message.MailboxState;
 import io.jshmem.runtime.startup.RunningPe;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.Teams.Triplet;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some PEs, numbered from 0, and the collectives among them. Every member passes a collective the same arrays, sliced from
@@ -30,7 +35,7 @@ public final class Team {
     private final Exchanges exchanges;
     private final Collects collects;
     private final Reductions reductions;
-    private final JavaArrayReductions javaArrays;
+    private final LocalCollectives local;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
 
     Team(RunningPe self, TeamState state) {
@@ -38,9 +43,9 @@ public final class Team {
         this.state = state;
         rules = new BufferRules(self.memory(), state.members().size());
         exchanges = new Exchanges(state, self.streams().internal());
-        collects = new Collects(state, self.streams().internal());
-        reductions = new Reductions(state, self.streams().internal());
-        javaArrays = new JavaArrayReductions(state);
+        collects = new Collects(state, exchanges);
+        reductions = new Reductions(state, exchanges);
+        local = new LocalCollectives(this, state, rules, exchanges, collects, reductions);
     }
 
     /** This PE's number in the team. */
@@ -104,12 +109,56 @@ public final class Team {
 
     /** Collective. Makes a mailbox for the calling thread, for messages of a type that {@link Codec#of(Class)} takes. */
     public <T> Mailbox<T> newMailbox(Class<T> type) {
-        return newMailbox(() -> type == null ? "null" : type.getSimpleName(), () -> Codec.of(type));
+        return newMailbox(() -> nameOf(type), () -> Codec.of(type));
     }
 
     /** Collective. Makes a mailbox for the calling thread. */
     public <T> Mailbox<T> newMailbox(Codec<T> codec) {
-        return newMailbox(() -> codec == null ? "null" : codec.format().name(), () -> codec);
+        return newMailbox(() -> nameOf(codec), () -> codec);
+    }
+
+    /** Collective. Makes a service for the calling thread, with types that {@link Codec#of(Class)} takes. */
+    public <Q, R> Service<Q, R> newService(Class<Q> questions, Class<R> answers, Service.Handler<Q, R> handler) {
+        return newService(
+                () -> nameOf(questions) + ", " + nameOf(answers),
+                () -> Codec.of(questions),
+                () -> Codec.of(answers),
+                handler);
+    }
+
+    /** Collective. Makes a service for the calling thread. */
+    public <Q, R> Service<Q, R> newService(Codec<Q> questions, Codec<R> answers, Service.Handler<Q, R> handler) {
+        return newService(() -> nameOf(questions) + ", " + nameOf(answers), () -> questions, () -> answers, handler);
+    }
+
+    /**
+     * Collective. Has each member do its own {@code work}, once and on the calling thread, and returns this member's result.
+     * If one throws, all do: that member gets its own exception, a checked one as the cause of a {@link ShmemException}, and
+     * the others a {@link CollectiveMismatchException} that quotes it.
+     *
+     * @param name the same on every member
+     * @param work may call no collective of this team
+     */
+    public <T extends @Nullable Object> T together(String name, Callable<T> work) {
+        Runnable check = () -> {
+            Objects.requireNonNull(name, "name");
+            Objects.requireNonNull(work, "work");
+        };
+        try (var _ = state.enter(() -> "together(" + name + ")", check)) {
+            state.voting().agree(Signature.of("together", Signature.of(name), 0, 0));
+            T result;
+            try {
+                result = work.call();
+            } catch (Throwable e) {
+                if (e instanceof InterruptedException) {
+                    Thread.currentThread().interrupt();
+                }
+                concludeTogether(e);
+                throw new AssertionError("the vote throws this member's failure", e);
+            }
+            concludeTogether(null);
+            return result;
+        }
     }
 
     /** The collectives on values of a type that {@link Codec#of(Class)} takes. This call is local and cheap. */
@@ -120,7 +169,7 @@ public final class Team {
     /** The collectives on values that {@code codec} encodes. This call is local and cheap. */
     public <T> Values<T> values(Codec<T> codec) {
         state.requireAlive();
-        return new Values<>(this, state, codec.format());
+        return new Values<>(this, state, exchanges, codec.format());
     }
 
     /** A context that numbers PEs as this team does. */
@@ -166,8 +215,33 @@ public final class Team {
             requireMember(root);
         };
         try (var _ = state.enter(() -> "broadcast(" + dest + ", " + src + ", " + root + ")", check)) {
-            exchanges.broadcast(dest.span(), src.span(), root);
+            exchanges.broadcast(operand(dest), operand(src), root);
         }
+    }
+
+    /** Collective. Copies the root's Java array to every other member's, which has the same length. */
+    public void broadcast(double[] inPlace, int root) {
+        local.broadcast(Element.DOUBLE, inPlace, root);
+    }
+
+    /** Collective. As for doubles. */
+    public void broadcast(float[] inPlace, int root) {
+        local.broadcast(Element.FLOAT, inPlace, root);
+    }
+
+    /** Collective. As for doubles. */
+    public void broadcast(long[] inPlace, int root) {
+        local.broadcast(Element.LONG, inPlace, root);
+    }
+
+    /** Collective. As for doubles. */
+    public void broadcast(int[] inPlace, int root) {
+        local.broadcast(Element.INT, inPlace, root);
+    }
+
+    /** Collective. As for doubles. The root's segment may be read-only. */
+    public void broadcast(MemorySegment inPlace, int root) {
+        local.broadcast(Element.BYTE, inPlace, root);
     }
 
     /** Collective. Returns the root's {@code v}. */
@@ -186,8 +260,38 @@ public final class Team {
      */
     public <S extends SymmetricArray<S>> long collect(S dest, S src) {
         try (var _ = state.enter(call("collect", dest, src), () -> rules.requireUsable("collect", dest, src))) {
-            return collects.collect(dest.span(), src.span());
+            Span all = dest.span();
+            Span part = src.span();
+            long within = all.contains(part)
+                    ? part.offset() - all.offset()
+                    : all.overlaps(part) ? Collects.ASTRIDE : Collects.APART;
+            return collects.collect(Operand.of(all), Operand.of(part), within);
         }
+    }
+
+    /** Collective. Joins the members' Java arrays, of any lengths, in {@code dest}, and returns the total length. */
+    public int collect(double[] dest, double[] src) {
+        return (int) local.collect(Element.DOUBLE, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public int collect(float[] dest, float[] src) {
+        return (int) local.collect(Element.FLOAT, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public int collect(long[] dest, long[] src) {
+        return (int) local.collect(Element.LONG, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public int collect(int[] dest, int[] src) {
+        return (int) local.collect(Element.INT, dest, src);
+    }
+
+    /** Collective. As for doubles, in bytes. It works in place, where {@code src} is this member's own slice of {@code dest}. */
+    public long collect(MemorySegment dest, MemorySegment src) {
+        return local.collect(Element.BYTE, dest, src);
     }
 
     /**
@@ -195,9 +299,38 @@ public final class Team {
      * place.
      */
     public <S extends SymmetricArray<S>> void allToAll(S dest, S src) {
-        try (var _ = state.enter(call("allToAll", dest, src), () -> rules.requireEvenBlocks(dest, src))) {
-            exchanges.allToAll(dest.span(), src.span());
+        Runnable check = () -> {
+            rules.requireAlike("allToAll", dest, src);
+            rules.requireEvenBlocks(src.length);
+        };
+        try (var _ = state.enter(call("allToAll", dest, src), check)) {
+            exchanges.allToAll(operand(dest), operand(src), dest.span().startsWith(src.span()));
         }
+    }
+
+    /** Collective. An all-to-all of Java arrays, which all have one length. It works in place. */
+    public void allToAll(double[] dest, double[] src) {
+        local.allToAll(Element.DOUBLE, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public void allToAll(float[] dest, float[] src) {
+        local.allToAll(Element.FLOAT, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public void allToAll(long[] dest, long[] src) {
+        local.allToAll(Element.LONG, dest, src);
+    }
+
+    /** Collective. As for doubles. */
+    public void allToAll(int[] dest, int[] src) {
+        local.allToAll(Element.INT, dest, src);
+    }
+
+    /** Collective. As for doubles, in bytes. */
+    public void allToAll(MemorySegment dest, MemorySegment src) {
+        local.allToAll(Element.BYTE, dest, src);
     }
 
     /** Collective. An all-to-all of {@code countPerPe} elements a block, in arrays whose elements lie a stride apart. */
@@ -206,7 +339,11 @@ public final class Team {
         Supplier<String> call = () ->
                 "allToAll(" + dest + ", " + src + ", " + destStride + ", " + sourceStride + ", " + countPerPe + ")";
         try (var _ = state.enter(call, () -> rules.requireStrides(dest, src, destStride, sourceStride, countPerPe))) {
-            exchanges.allToAll(dest.span(), src.span(), destStride, sourceStride, countPerPe);
+            long count = countPerPe * nPes();
+            exchanges.allToAll(
+                    Operand.strided(dest.span(), destStride, count),
+                    Operand.strided(src.span(), sourceStride, count),
+                    false);
         }
     }
 
@@ -215,36 +352,65 @@ public final class Team {
      * the members' order.
      */
     public <S extends SymmetricArray<S>> long[] allToAllV(S dest, S src, long[] counts) {
-        try (var _ = state.enter(call("allToAllV", dest, src), () -> rules.requireCounts(dest, src, counts))) {
-            return exchanges.allToAllV(dest.span(), src.span(), counts);
+        Runnable check = () -> {
+            rules.requireApart("allToAllV", dest, src);
+            rules.requireCounts(src.length, counts);
+        };
+        try (var _ = state.enter(call("allToAllV", dest, src), check)) {
+            return exchanges.allToAllV(operand(dest), operand(src), counts);
         }
+    }
+
+    /** Collective. Sends {@code counts[j]} elements of a Java array to member j, and returns the counts received. */
+    public int[] allToAllV(double[] dest, double[] src, int[] counts) {
+        return local.allToAllV(Element.DOUBLE, dest, src, counts);
+    }
+
+    /** Collective. As for doubles. */
+    public int[] allToAllV(float[] dest, float[] src, int[] counts) {
+        return local.allToAllV(Element.FLOAT, dest, src, counts);
+    }
+
+    /** Collective. As for doubles. */
+    public int[] allToAllV(long[] dest, long[] src, int[] counts) {
+        return local.allToAllV(Element.LONG, dest, src, counts);
+    }
+
+    /** Collective. As for doubles. */
+    public int[] allToAllV(int[] dest, int[] src, int[] counts) {
+        return local.allToAllV(Element.INT, dest, src, counts);
+    }
+
+    /** Collective. As for doubles, in bytes. */
+    public long[] allToAllV(MemorySegment dest, MemorySegment src, long[] counts) {
+        return local.allToAllV(Element.BYTE, dest, src, () -> counts);
     }
 
     /** Collective. Combines the members' {@code src} element by element. All get the same bits. It works in place. */
     public <S extends SymmetricArray<S>> void allReduce(Op op, S dest, S src) {
         try (var _ = state.begin(call("allReduce", op, dest, src))) {
-            reductions.allReduce(reduction("allReduce", op, dest, src), dest.span(), src.span());
+            reductions.allReduce(reduction("allReduce", op, dest, src), operand(dest), operand(src));
         }
     }
 
     /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
     public void allReduce(Op op, long[] inPlace) {
-        reduceJavaArray(op, Element.LONG, () -> MemorySegment.ofArray(inPlace));
+        local.allReduce(op, Element.LONG, inPlace);
     }
 
     /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
     public void allReduce(Op op, int[] inPlace) {
-        reduceJavaArray(op, Element.INT, () -> MemorySegment.ofArray(inPlace));
+        local.allReduce(op, Element.INT, inPlace);
     }
 
     /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
     public void allReduce(Op op, float[] inPlace) {
-        reduceJavaArray(op, Element.FLOAT, () -> MemorySegment.ofArray(inPlace));
+        local.allReduce(op, Element.FLOAT, inPlace);
     }
 
     /** Collective. Combines the members' Java arrays element by element, into each. All get the same bits. */
     public void allReduce(Op op, double[] inPlace) {
-        reduceJavaArray(op, Element.DOUBLE, () -> MemorySegment.ofArray(inPlace));
+        local.allReduce(op, Element.DOUBLE, inPlace);
     }
 
     /** Collective. Combines the members' values. */
@@ -260,7 +426,7 @@ public final class Team {
     /** Collective. Combines, element by element, the {@code src} of this member and those before it. */
     public <S extends SymmetricArray<S>> void inclusiveScan(Op op, S dest, S src) {
         try (var _ = state.begin(call("inclusiveScan", op, dest, src))) {
-            reductions.scan(reduction("inclusiveScan", op, dest, src), dest.span(), src.span(), true);
+            reductions.scan(reduction("inclusiveScan", op, dest, src), operand(dest), operand(src), true);
         }
     }
 
@@ -277,7 +443,7 @@ public final class Team {
     /** Collective. Combines the {@code src} of the members before this one. Member 0 gets the operator's identity. */
     public <S extends SymmetricArray<S>> void exclusiveScan(Op op, S dest, S src) {
         try (var _ = state.begin(call("exclusiveScan", op, dest, src))) {
-            reductions.scan(reduction("exclusiveScan", op, dest, src), dest.span(), src.span(), false);
+            reductions.scan(reduction("exclusiveScan", op, dest, src), operand(dest), operand(src), false);
         }
     }
 
@@ -316,8 +482,45 @@ public final class Team {
     private <T> Mailbox<T> newMailbox(Supplier<String> name, Supplier<Codec<T>> codec) {
         try (var _ = state.begin(() -> "newMailbox(" + name.get() + ")")) {
             return new Mailbox<>(self.post()
-                    .create(state, state.voting().checked(() -> codec.get().format())));
+                    .create(state, state.voting().checked(() -> codec.get().format()), 0));
         }
+    }
+
+    private <Q, R> Service<Q, R> newService(
+            Supplier<String> names,
+            Supplier<Codec<Q>> questions,
+            Supplier<Codec<R>> answers,
+            Service.Handler<Q, R> handler) {
+        try (var _ = state.enter(
+                () -> "newService(" + names.get() + ")", () -> Objects.requireNonNull(handler, "handler"))) {
+            Format<Q> asked = state.voting().checked(() -> questions.get().format());
+            Format<R> answered = state.voting().checked(() -> answers.get().format());
+            MailboxState<Q> first = self.post().create(state, asked, answered.fingerprint());
+            try {
+                return new Service<>(first, self.post().create(state, answered, 1), handler, nPes());
+            } catch (RuntimeException | Error e) {
+                self.post().end(first);
+                throw e;
+            }
+        }
+    }
+
+    private static String nameOf(@Nullable Class<?> type) {
+        return type == null ? "null" : type.getSimpleName();
+    }
+
+    private static String nameOf(@Nullable Codec<?> codec) {
+        return codec == null ? "null" : codec.format().name();
+    }
+
+    private static Operand operand(SymmetricArray<?> array) {
+        return Operand.of(array.span());
+    }
+
+    private void concludeTogether(@Nullable Throwable failure) {
+        self.health().check();
+        self.waits().flush();
+        state.voting().succeedOrFailTogether(failure);
     }
 
     private boolean isMember(long pe) {
@@ -339,26 +542,13 @@ public final class Team {
 
     private long broadcastBits(Element type, long bits, int root) {
         try (var _ = state.enter(() -> "broadcast(" + nameOf(type) + ", " + root + ")", () -> requireMember(root))) {
-            return exchanges.broadcast(Signature.of("broadcast", type.signature(), root, 0), bits, root);
+            return state.voting().agreeOn(Signature.of("broadcast", type.signature(), root, 0), bits, root);
         }
     }
 
     private long reduceBits(Op op, Element type, long bits) {
         try (var _ = state.begin(() -> "allReduce(" + op + ", " + nameOf(type) + ")")) {
             return reductions.allReduce(reduction(op, type), bits);
-        }
-    }
-
-    private void reduceJavaArray(Op op, Element type, Supplier<MemorySegment> inPlace) {
-        long[] length = {-1};
-        try (var _ = state.begin(() -> "allReduce(" + op + ", " + type.name().toLowerCase(Locale.ROOT) + "["
-                + (length[0] < 0 ? "" : length[0]) + "])")) {
-            MemorySegment array = state.voting().checked(inPlace);
-            length[0] = array.byteSize() / type.width();
-            javaArrays.allReduce(
-                    state.voting()
-                            .checked(() -> op.on(type, length[0], self.job().myPe())),
-                    array);
         }
     }
 

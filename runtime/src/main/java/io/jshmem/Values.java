@@ -1,6 +1,7 @@
 package io.jshmem;
 
 import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.collective.Exchanges;
 import io.jshmem.runtime.collective.ValueCollectives;
 import io.jshmem.runtime.team.TeamState;
 import java.util.List;
@@ -21,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 public final class Values<T> {
     private final Team team;
     private final TeamState state;
+    private final Exchanges exchanges;
     private final Format<T> format;
 
-    Values(Team team, TeamState state, Format<T> format) {
+    Values(Team team, TeamState state, Exchanges exchanges, Format<T> format) {
+        this.exchanges = exchanges;
         this.team = team;
         this.state = state;
         this.format = format;
@@ -83,7 +86,7 @@ public final class Values<T> {
     }
 
     private ValueCollectives<T> call() {
-        return new ValueCollectives<>(state, format);
+        return new ValueCollectives<>(state, exchanges, format);
     }
 
     private TeamState.Turn enter(String method, int root) {

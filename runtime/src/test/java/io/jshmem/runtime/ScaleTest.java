@@ -86,7 +86,7 @@ class ScaleTest {
     }
 
     /**
-     * A step takes one round, or two where the PE's clerk took the parcel up first. A drain has two or three rounds of
+     * A step takes one round, or two where the PE's progress thread took the parcel up first. A drain has two or three rounds of
      * ballots, and a collective on values has two around its trees.
      */
     @ParameterizedTest

@@ -1,83 +1,109 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.runtime.link.ArrayBuffer;
+import io.jshmem.runtime.link.Buffer;
 import io.jshmem.runtime.memory.Element;
-import io.jshmem.runtime.team.Stages;
+import io.jshmem.runtime.team.Attachments;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /**
- * A block of running results and a block of operands, on the Java heap: the JIT vectorises a loop over two arrays, and
- * not one over two segments.
+ * A block of running results and a block of operands, on the Java heap: the JIT vectorises a loop over two arrays with one
+ * index, and no other. Both stay in the first-level cache.
  */
-final class Accumulator {
-    private final Element type;
-    private MemorySegment results;
-    private MemorySegment operands;
-    private Object resultArray;
-    private Object operandArray;
+final class Accumulator implements Attachments.Reducer {
+    static final int BLOCK_BYTES = 8 << 10;
 
-    private Accumulator(Element type, int bytes) {
-        this.type = type;
-        results = newBlock(type, bytes / type.width());
-        operands = newBlock(type, bytes / type.width());
-        resultArray = results.heapBase().orElseThrow();
-        operandArray = operands.heapBase().orElseThrow();
+    final int blockBytes;
+    Reduction reduction;
+
+    private final Object resultArray;
+    private final Object operandArray;
+    private final MemorySegment results;
+    private final MemorySegment operands;
+
+    Accumulator(Reduction reduction, int blockBytes) {
+        this.reduction = reduction;
+        this.blockBytes = blockBytes;
+        resultArray = newBlock(reduction.type(), blockBytes / reduction.type().width());
+        operandArray = newBlock(reduction.type(), blockBytes / reduction.type().width());
+        results = Objects.requireNonNull(ArrayBuffer.of(resultArray).segment());
+        operands = Objects.requireNonNull(ArrayBuffer.of(operandArray).segment());
     }
 
-    /** {@code last} if it suits, else a new one. */
-    static Accumulator reuse(@Nullable Accumulator last, Element type, int bytes) {
-        return last != null && last.type == type && last.results.byteSize() >= bytes
-                ? last
-                : new Accumulator(type, bytes);
+    void load(Buffer source, long at, long bytes) {
+        source.read(at, results, 0, bytes);
     }
 
-    MemorySegment results(long bytes) {
-        return results.asSlice(0, bytes);
-    }
-
-    MemorySegment operands(long bytes) {
-        return operands.asSlice(0, bytes);
-    }
-
-    /** Makes the operands the results, and the results the operands. */
-    void swap() {
-        MemorySegment block = results;
-        results = operands;
-        operands = block;
-        Object array = resultArray;
-        resultArray = operandArray;
-        operandArray = array;
-    }
-
-    void setToIdentity(Reduction reduction, long bytes) {
+    void loadIdentity(long bytes) {
+        Element type = reduction.type();
         for (long at = 0; at < bytes; at += type.width()) {
             type.store(results, at, reduction.identity(at / type.width()));
         }
     }
 
-    /** Combines the operands into the results. */
-    void combine(Reduction reduction, long bytes) {
-        Elementwise.combine(reduction, resultArray, operandArray, (int) (bytes / type.width()));
+    void add(Buffer source, long at, long bytes) {
+        stage(source, at, bytes);
+        addStaged(bytes);
     }
 
-    /** Combines all members' stages in their order, and returns a segment that starts with the results. */
-    MemorySegment combineStages(Reduction reduction, Stages stages, int members, long bytes) {
-        MemorySegment.copy(stages.of(0), 0, results, 0, bytes);
-        for (int rank = 1; rank < members; rank++) {
-            MemorySegment.copy(stages.of(rank), 0, operands, 0, bytes);
-            combine(reduction, bytes);
+    /** The first half of {@link #add}, for a caller that is about to overwrite the source. */
+    void stage(Buffer source, long at, long bytes) {
+        source.read(at, operands, 0, bytes);
+    }
+
+    void addStaged(long bytes) {
+        Elementwise.combine(
+                reduction, resultArray, operandArray, (int) bytes / reduction.type().width());
+    }
+
+    void loadStaged(long bytes) {
+        MemorySegment.copy(operands, 0, results, 0, bytes);
+    }
+
+    void store(Buffer dest, long at, long bytes) {
+        dest.write(at, results, 0, bytes);
+    }
+
+    @Override
+    public void combine(Buffer sums, long at, Buffer other, long otherAt, long bytes) {
+        for (long done = 0; done < bytes; done += blockBytes) {
+            long block = Math.min(blockBytes, bytes - done);
+            load(sums, at + done, block);
+            add(other, otherAt + done, block);
+            store(sums, at + done, block);
         }
-        return results;
     }
 
-    private static MemorySegment newBlock(Element type, int count) {
+    /** To receive into: what is written is combined with {@code own} at the same place, and stored in {@code dest}. */
+    Buffer combining(Buffer own, Buffer dest) {
+        return new Buffer() {
+            @Override
+            public void read(long at, MemorySegment to, long toAt, long count) {
+                dest.read(at, to, toAt, count);
+            }
+
+            @Override
+            public void write(long at, MemorySegment from, long fromAt, long count) {
+                for (long done = 0; done < count; done += blockBytes) {
+                    long block = Math.min(blockBytes, count - done);
+                    load(own, at + done, block);
+                    MemorySegment.copy(from, fromAt + done, operands, 0, block);
+                    addStaged(block);
+                    store(dest, at + done, block);
+                }
+            }
+        };
+    }
+
+    private static Object newBlock(Element type, int count) {
         return switch (type) {
-            case BYTE -> MemorySegment.ofArray(new byte[count]);
-            case SHORT -> MemorySegment.ofArray(new short[count]);
-            case INT -> MemorySegment.ofArray(new int[count]);
-            case LONG -> MemorySegment.ofArray(new long[count]);
-            case FLOAT -> MemorySegment.ofArray(new float[count]);
-            case DOUBLE -> MemorySegment.ofArray(new double[count]);
+            case BYTE -> new byte[count];
+            case SHORT -> new short[count];
+            case INT -> new int[count];
+            case LONG -> new long[count];
+            case FLOAT -> new float[count];
+            case DOUBLE -> new double[count];
         };
     }
 }

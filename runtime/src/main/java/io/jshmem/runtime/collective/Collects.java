@@ -1,217 +1,158 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.runtime.collective.InPlace.Move;
 import io.jshmem.runtime.memory.Span;
-import io.jshmem.runtime.team.Rider;
+import io.jshmem.runtime.team.Attachments;
 import io.jshmem.runtime.team.Signature;
-import io.jshmem.runtime.team.Stages;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.TeamVoting;
-import io.jshmem.spi.spml.Channel;
-import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /**
- * Joins the members' parts, whose lengths only the round tells. So each member sends a small part along in hope, and the
- * ballots' sums say whether all did. If not, the parts are pulled. The caller has entered the team and checked the arguments.
+ * Joins the members' parts, whose lengths only the round tells. So each member attaches a short part in hope, and the
+ * ballots' sums say whether all did.
  */
 public final class Collects {
+    /** In place of where src starts in dest. */
+    public static final long APART = -1;
+
+    public static final long ASTRIDE = -2;
+
     // The ballot's words.
     private static final int BYTES = 0;
-    private static final int SMALLEST_DEST = 1;
-    private static final int LOWEST_START = 2;
-    private static final int HIGHEST_START = 3;
-    private static final int FLAGS = 4;
-    private static final int WORDS = 5;
+    private static final int LONGEST = 1;
+    private static final int SMALLEST_DEST = 2;
+    private static final int START_AND_FLAGS = 3;
+    private static final int WORDS = 4;
 
     private static final long OVERLAPS = 1;
     private static final long OUTSIDE_DEST = 2;
+    private static final long STARTS_DIFFER = 4;
+    private static final int FLAG_BITS = 3;
 
     private final TeamState team;
     private final TeamVoting voting;
-    private final long[] payload;
-    private final Mover mover;
-    private final RiderBuffer parts = new RiderBuffer();
+    private final Exchanges exchanges;
     private final int me;
     private final int size;
 
-    public Collects(TeamState team, Channel channel) {
+    public Collects(TeamState team, Exchanges exchanges) {
         this.team = team;
+        this.exchanges = exchanges;
         voting = team.voting();
-        payload = voting.payload();
-        mover = new Mover(team, channel);
         me = team.members().myRank();
         size = team.members().size();
     }
 
-    /** Returns the total number of elements. */
-    public long collect(Span dest, Span src) {
-        payload[BYTES] = src.byteSize();
+    /**
+     * Returns the total number of elements.
+     *
+     * @param within where src starts in dest, if it lies there; else {@link #APART}, or {@link #ASTRIDE} its edge
+     */
+    public long collect(Operand dest, Operand src, long within) {
+        Span symmetric = src.span();
+        long mine = src.byteSize();
+        long[] payload = voting.payload();
+        payload[BYTES] = mine;
+        payload[LONGEST] = mine;
         payload[SMALLEST_DEST] = dest.byteSize();
-        payload[LOWEST_START] = src.offset();
-        payload[HIGHEST_START] = src.offset();
-        payload[FLAGS] = (dest.overlaps(src) ? OVERLAPS : 0) | (dest.contains(src) ? 0 : OUTSIDE_DEST);
-        long signature = Signature.of("collect", dest.start(), src.storage().id(), 0);
-        boolean staged = voting.stages().allReadAll();
-        if (team.carriesRiders()) {
-            voting.agreeWithRider(signature, WORDS, Collects::combine, new Parts(dest, src));
-        } else {
-            if (staged && src.byteSize() <= RideLimits.STAGED_BYTES) {
-                src.copyTo(voting.stages().next());
-            }
-            voting.agree(signature, WORDS, Collects::combine);
-        }
+        payload[START_AND_FLAGS] = (symmetric == null ? 0 : symmetric.offset() << FLAG_BITS)
+                | (within != APART && mine > 0 ? OVERLAPS : 0)
+                | (within < 0 ? OUTSIDE_DEST : 0);
+        Attachments attachments = voting.attachments();
+        attachments.open(WORDS, null).add(src.buffer(), 0, isShort(src, mine) ? mine : 0);
+        long source = symmetric == null ? src.identity() : symmetric.storage().id();
+        voting.agree(Signature.of("collect", dest.identity(), source, 0), WORDS, Collects::combine);
         long total = payload[BYTES];
-        if (staged && allCame(RideLimits.STAGED_BYTES)) {
-            readStages(dest, src);
-        } else if (!team.carriesRiders() || !allCame(RideLimits.RIDER_BYTES)) {
-            pull(dest, src, total);
+        boolean plain = (payload[START_AND_FLAGS] & (OVERLAPS | STARTS_DIFFER)) == 0;
+        if (plain && total <= payload[SMALLEST_DEST] && isShort(src, payload[LONGEST])) {
+            long at = 0;
+            for (int rank = 0; rank < size; rank++) {
+                long bytes = rank == me ? mine : attachments.find(rank);
+                if (rank == me) {
+                    dest.buffer().copyFrom(at, src.buffer(), 0, bytes);
+                } else {
+                    attachments.copy(rank, 0, dest.buffer(), at, bytes);
+                }
+                at += bytes;
+            }
+            Guarded.conclude(voting, dest, src);
+        } else {
+            collectLong(dest, src, within, payload.clone());
         }
-        return total / src.type().width();
+        return src.elementsIn(total);
     }
 
     private static long combine(int word, long a, long b) {
         return switch (word) {
             case BYTES -> a + b;
-            case SMALLEST_DEST, LOWEST_START -> Math.min(a, b);
-            case HIGHEST_START -> Math.max(a, b);
-            default -> a | b;
+            case LONGEST -> Math.max(a, b);
+            case SMALLEST_DEST -> Math.min(a, b);
+            default -> a | b | (a >>> FLAG_BITS == b >>> FLAG_BITS ? 0 : STARTS_DIFFER);
         };
     }
 
-    /** Whether the members heard so far have all sent their parts along, in a call that is plainly right. */
-    private boolean allCame(long limit) {
-        return payload[BYTES] <= Math.min(limit, payload[SMALLEST_DEST]) && isApart();
+    /** Whether all parts can be attached, if none is longer. */
+    private boolean isShort(Operand src, long bytes) {
+        return voting.attachments().fit(bytes, bytes * size, size) && !exchanges.inPlace.isBetter(src, bytes * size);
     }
 
-    private boolean isApart() {
-        return payload[LOWEST_START] == payload[HIGHEST_START] && (payload[FLAGS] & OVERLAPS) == 0;
-    }
-
-    private void readStages(Span dest, Span src) {
-        Stages stages = voting.stages();
-        long at = 0;
-        for (int rank = 0; rank < size; rank++) {
-            long bytes = rank == me ? src.byteSize() : stages.wordOf(rank, BYTES);
-            if (rank == me) {
-                dest.copyFrom(at, src, 0, bytes);
-            } else {
-                dest.write(at, stages.of(rank), 0, bytes);
-            }
-            at += bytes;
-        }
-    }
-
-    private void pull(Span dest, Span src, long total) {
-        boolean inPlace = !isApart();
-        boolean fits = total <= payload[SMALLEST_DEST];
-        boolean sameStart = payload[LOWEST_START] == payload[HIGHEST_START];
-        if (inPlace && (payload[FLAGS] & OVERLAPS) == 0 && (payload[FLAGS] & OUTSIDE_DEST) != 0) {
+    private void collectLong(Operand dest, Operand src, long within, long[] sums) {
+        long flags = sums[START_AND_FLAGS];
+        boolean plain = (flags & (OVERLAPS | STARTS_DIFFER)) == 0;
+        if (!plain && (flags & OVERLAPS) == 0 && (flags & OUTSIDE_DEST) != 0) {
             // The parts start at different indices of an array that is not dest, so this throws.
-            voting.agree(Signature.of("collect", dest.start(), src.start(), 1));
+            voting.agree(Signature.of("collect", dest.identity(), src.identity(), 1));
         }
-        long[] sizes = mover.isAtTop() || inPlace ? sizes() : new long[0];
-        if (inPlace) {
-            requireOwnPart(dest, src, sizes, sameStart);
+        IntToLongFunction starts = starts(src.byteSize(), sums);
+        if (!plain) {
+            requireOwnPart(src, within, starts, (flags & STARTS_DIFFER) == 0 && src.byteSize() < sums[BYTES]);
         }
-        if (!fits) {
-            mover.agreeThatItFits("collect", dest, total);
+        if (sums[BYTES] > sums[SMALLEST_DEST]) {
+            exchanges.agreeThatItFits("collect", dest, sums[BYTES]);
         }
-        long at = 0;
-        long ownAt = 0;
-        for (int rank = 0; rank < size && mover.isAtTop(); at += sizes[rank++]) {
-            if (rank == me) {
-                ownAt = at;
-            } else {
-                mover.pull(dest, at, rank, inPlace ? dest : src, inPlace ? at : 0, sizes[rank]);
-            }
+        if (exchanges.inPlace.canReach(src)) {
+            exchanges.inPlace.pull(dest, plain ? src : dest, rank -> {
+                long at = starts.applyAsLong(rank);
+                return new Move(at, plain ? 0 : at, !plain && rank == me ? 0 : starts.applyAsLong(rank + 1) - at);
+            });
+            return;
         }
-        mover.finishStepCopying(dest, ownAt, src, 0, inPlace || !mover.isAtTop() ? 0 : src.byteSize());
-        mover.spreadDown(dest, total);
+        team.stream(() -> {
+            dest.buffer().copyFrom(starts.applyAsLong(me), src.buffer(), 0, within >= 0 ? 0 : src.byteSize());
+            exchanges.pipelines.allGather(dest.buffer(), starts);
+        });
+        Guarded.conclude(voting, dest, src);
     }
 
-    private long[] sizes() {
-        if (!voting.stages().allReadAll()) {
-            return voting.offersOf(size, rank -> rank);
+    /** Where each member's part starts, and then their end. */
+    private IntToLongFunction starts(long mine, long[] sums) {
+        long longest = sums[LONGEST];
+        if (longest * size == sums[BYTES]) {
+            return rank -> rank * longest;
         }
-        long[] sizes = new long[size];
-        for (int rank = 0; rank < size; rank++) {
-            sizes[rank] = voting.stages().wordOf(rank, BYTES);
+        long[] ends = new long[size];
+        voting.gather(new long[] {mine}, ends);
+        for (int rank = 1; rank < size; rank++) {
+            ends[rank] += ends[rank - 1];
         }
-        return sizes;
+        return rank -> rank == 0 ? 0 : ends[rank - 1];
     }
 
-    /** Where all pass the same slice, all have made the same mistake, though it happens to be member 0's own part. */
-    private void requireOwnPart(Span dest, Span src, long[] sizes, boolean sameStart) {
-        long before = Arrays.stream(sizes, 0, me).sum();
-        boolean misplaced = src.byteSize() > 0 && !(dest.contains(src) && src.offset() == dest.offset() + before);
-        if (misplaced
-                || (sameStart && Arrays.stream(sizes).filter(bytes -> bytes > 0).count() > 1)) {
+    /**
+     * A symmetric src must be its member's own part on all members or on none. Where all pass the same slice, all have made
+     * the same mistake, though it happens to be member 0's own part.
+     */
+    private void requireOwnPart(Operand src, long within, IntToLongFunction starts, boolean sameSlice) {
+        long before = starts.applyAsLong(me);
+        boolean symmetric = src.span() != null;
+        boolean misplaced = symmetric ? within != before || sameSlice : within != before && within != APART;
+        if (misplaced && src.byteSize() > 0) {
             throw voting.reject(new IllegalArgumentException("PE "
                     + team.members().pe(me)
                     + ": collect: dest and src overlap, which they may only if every member's src is its own part of dest;"
-                    + " this one's starts at index " + before / src.type().width()));
+                    + " this one's starts at index " + src.elementsIn(before)));
         }
         voting.sync();
-    }
-
-    /** Each record is a member's rank, its part's length, and the part. Once the sums are past the limit, none is sent. */
-    private final class Parts implements Rider {
-        private final Span dest;
-        private final Span src;
-
-        Parts(Span dest, Span src) {
-            this.dest = dest;
-            this.src = src;
-        }
-
-        @Override
-        public void load() {
-            parts.clear();
-            int[] group = team.topology().group();
-            for (int index = 0; index < group.length && allCame(RideLimits.RIDER_BYTES); index++) {
-                int bytes = (int) voting.stages().wordOf(index, BYTES);
-                if (bytes > 0) {
-                    mover.read(group[index], src, 0, parts.addRecord(group[index], bytes, bytes));
-                }
-            }
-        }
-
-        @Override
-        public MemorySegment outgoing(int distance) {
-            MemorySegment all = allCame(RideLimits.RIDER_BYTES) ? parts.all() : MemorySegment.NULL;
-            if (distance == HAND_IN) {
-                // They come back with all the others.
-                parts.clear();
-            }
-            return all;
-        }
-
-        @Override
-        public MemorySegment roomFor(int bytes) {
-            return parts.extend(bytes);
-        }
-
-        @Override
-        public void merge(int distance, boolean theirsIsLower) {}
-
-        @Override
-        public void store() {
-            if (!allCame(RideLimits.RIDER_BYTES)) {
-                return;
-            }
-            int[] recordOf = new int[size];
-            Arrays.fill(recordOf, -1);
-            for (int at = 0; at < parts.length(); at += RiderBuffer.recordBytes(parts.secondOf(at))) {
-                recordOf[parts.firstOf(at)] = at;
-            }
-            long place = 0;
-            for (int at : recordOf) {
-                if (at >= 0) {
-                    mover.writeToGroup(dest, place, parts.bytesOf(at, parts.secondOf(at)));
-                    place += parts.secondOf(at);
-                }
-            }
-            mover.complete();
-        }
     }
 }

@@ -12,15 +12,26 @@ final class Elementwise {
     /** Both arrays have the reduction's type. */
     static void combine(Reduction reduction, Object results, Object operands, int count) {
         AccumulateOp op = reduction.op();
-        switch (results) {
-            case double[] a when reduction.complex() -> multiplyPairs(a, (double[]) operands, count);
-            case float[] a when reduction.complex() -> multiplyPairs(a, (float[]) operands, count);
-            case double[] a -> combine(op, a, (double[]) operands, count);
-            case float[] a -> combine(op, a, (float[]) operands, count);
-            case long[] a -> combine(op, a, (long[]) operands, count);
-            case int[] a -> combine(op, a, (int[]) operands, count);
-            case short[] a -> combine(op, a, (short[]) operands, count);
-            default -> combine(op, (byte[]) results, (byte[]) operands, count);
+        if (results instanceof double[] a) {
+            if (reduction.complex()) {
+                multiplyPairs(a, (double[]) operands, count);
+            } else {
+                combine(op, a, (double[]) operands, count);
+            }
+        } else if (results instanceof float[] a) {
+            if (reduction.complex()) {
+                multiplyPairs(a, (float[]) operands, count);
+            } else {
+                combine(op, a, (float[]) operands, count);
+            }
+        } else if (results instanceof long[] a) {
+            combine(op, a, (long[]) operands, count);
+        } else if (results instanceof int[] a) {
+            combine(op, a, (int[]) operands, count);
+        } else if (results instanceof short[] a) {
+            combine(op, a, (short[]) operands, count);
+        } else {
+            combine(op, (byte[]) results, (byte[]) operands, count);
         }
     }
 

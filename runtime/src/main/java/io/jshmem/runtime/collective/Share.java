@@ -13,6 +13,11 @@ record Share(long start, long end) {
         return new Share(Math.min(bytes, index * each), Math.min(bytes, (index + 1) * each));
     }
 
+    Share half(boolean lower) {
+        long middle = start + of(bytes(), 0, 2, WHOLE_ELEMENTS).end;
+        return lower ? new Share(start, middle) : new Share(middle, end);
+    }
+
     long bytes() {
         return end - start;
     }

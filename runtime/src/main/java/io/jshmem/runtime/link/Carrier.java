@@ -2,9 +2,16 @@ package io.jshmem.runtime.link;
 
 /** The way by which one link's parcels leave. */
 interface Carrier {
-    /** Takes what it has room for of a parcel's bytes from {@code done} on, and returns how many are then done. */
-    int push(byte[] parcel, int done, int length);
+    /** The best length for the pieces of a long message: a multiple of 64. */
+    int pieceBytes();
 
-    /** Tells the peer of what was pushed. It may wait for the transport, so the caller holds no link's lock. */
-    default void announce() {}
+    /** Writes a whole parcel, or nothing if there is no room. The caller holds the link's lock. */
+    boolean offer(long port, long stamp, long info, Buffer body, long at, int length);
+
+    /**
+     * Tells the peer of what was written. It may wait for the transport, so the caller holds no lock.
+     *
+     * @param urgent whether the peer must read it even while its program computes
+     */
+    default void announce(boolean urgent) {}
 }

@@ -1,91 +1,147 @@
 package io.jshmem.runtime.link;
 
+import io.jshmem.runtime.progress.ComponentErrors;
+import io.jshmem.spi.ComponentException;
 import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Our end of the link to one PE: it numbers what leaves, queues what finds no room, and sorts what arrives. */
-final class Link {
-
-    private final Carrier carrier;
-    private final ParcelPool pool;
+/** Our end of the link to one PE. This class sends, in order, from any thread; its {@link Inbound} receives. */
+public final class Link {
+    final Links links;
+    final Inbound inbound;
+    private final int pe;
+    private final boolean far;
 
     // Under this link's lock.
-    private final ArrayDeque<Parcel> queued = new ArrayDeque<>(2);
-    private int doneOfFirst;
-    private int nextToSend;
+    private final ArrayDeque<Parcel> queued = new ArrayDeque<>(0);
+    private @Nullable Carrier carrier;
     private volatile boolean backlogged;
 
-    // For the thread that serves the links.
-    private final Map<Integer, Parcel> early = new HashMap<>();
-    private int nextToArrive;
+    /** The peer's ring, once it has written to it, if we map it. */
+    volatile @Nullable RingReader ring;
 
-    Link(Carrier carrier, ParcelPool pool) {
-
-        this.carrier = carrier;
-        this.pool = pool;
+    Link(Links links, int pe) {
+        this.links = links;
+        this.pe = pe;
+        far = links.isFar(pe);
+        inbound = new Inbound(this);
     }
 
-    boolean isBacklogged() {
+    public int pe() {
+        return pe;
+    }
+
+    /** Whether a messenger carries it, and so a network. */
+    public boolean isFar() {
+        return far;
+    }
+
+    /** Whether {@link #poll} is all that it takes to see what arrives. */
+    public boolean isMapped() {
+        return ring != null;
+    }
+
+    /** Whether parcels wait here for room. */
+    public boolean isBacklogged() {
         return backlogged;
     }
 
-    /** Returns true if the link has just become backlogged, so that somebody must {@link #retry} it. */
-    boolean send(byte[] parcel, int length) {
-        boolean stalls = pushOrQueue(parcel, length);
-        carrier.announce();
-        return stalls;
+    /** Reads one parcel from a neighbour's ring, if one is there. */
+    public void poll() {
+        RingReader reader = ring;
+        if (reader != null) {
+            reader.poll();
+        }
     }
 
-    /** Pushes what is queued, and says whether any of it moved. */
+    /** Sends up to {@code most} bytes as one parcel, and returns how many; or -1 if there is no room for now. */
+    int trySend(long port, long stamp, long info, Buffer body, long at, long most) {
+        try {
+            Carrier way;
+            int length;
+            synchronized (this) {
+                way = carrier != null ? carrier : connect();
+                length = (int) Math.min(most, way.pieceBytes());
+                if (backlogged || !way.offer(port, stamp, info, body, at, length)) {
+                    return -1;
+                }
+            }
+            way.announce(false);
+            return length;
+        } catch (ComponentException e) {
+            throw ComponentErrors.translate(links.health, e);
+        }
+    }
+
+    /** Sends a whole parcel without waiting. If there is no room, a copy leaves later, with no further call. */
+    void send(long port, long stamp, long info, Buffer body, int length) {
+        links.health.requireRunning();
+        try {
+            Carrier way;
+            boolean stalls = false;
+            synchronized (this) {
+                way = carrier != null ? carrier : connect();
+                if (backlogged || !way.offer(port, stamp, info, body, 0, length)) {
+                    Parcel copy = links.pool.take(length).reset(stamp, info, length);
+                    copy.port = port;
+                    body.read(0, copy.memory, 0, length);
+                    queued.add(copy);
+                    stalls = !backlogged;
+                    backlogged = true;
+                }
+            }
+            way.announce(Parcel.kindOf(port) <= Parcel.REPLY);
+            if (stalls) {
+                links.retryLater(this);
+            }
+        } catch (ComponentException e) {
+            throw ComponentErrors.translate(links.health, e);
+        }
+    }
+
+    /** Sends what is queued, as far as there is room. The link is listed again if some is left. */
     boolean retry() {
-        boolean moved = pushQueued();
-        carrier.announce();
-        return moved;
-    }
-
-    /** Hands on {@code parcel} and those that overtook it, or keeps it until its turn. */
-    void arrive(Parcel parcel, Consumer<Parcel> inOrder) {
-        if (parcel.number() != nextToArrive) {
-            early.put(parcel.number(), parcel);
-            return;
-        }
-        for (Parcel next = parcel; next != null; next = early.isEmpty() ? null : early.remove(nextToArrive)) {
-            nextToArrive++;
-            inOrder.accept(next);
-        }
-    }
-
-    private synchronized boolean pushOrQueue(byte[] parcel, int length) {
-
-        ParcelBytes.putInt(parcel, Parcel.NUMBER, nextToSend++);
-        boolean first = queued.isEmpty();
-        if (first) {
-            int done = carrier.push(parcel, 0, length);
-            if (done == length) {
-                return false;
-            }
-            doneOfFirst = done;
-        }
-        queued.add(pool.copyOf(parcel, length));
-        backlogged = true;
-        return first;
-    }
-
-    private synchronized boolean pushQueued() {
+        Carrier way;
         boolean moved = false;
-        for (Parcel first = queued.peek(); first != null; first = queued.peek()) {
-            int done = carrier.push(first.bytes(), doneOfFirst, first.length());
-            moved |= done > doneOfFirst;
-            if (done < first.length()) {
-                doneOfFirst = done;
-                return moved;
+        synchronized (this) {
+            way = carrier != null ? carrier : connect();
+            for (Parcel first = queued.peek(); first != null; first = queued.peek()) {
+                if (!way.offer(first.port, first.stamp, first.info, Buffer.of(first.memory), 0, first.length)) {
+                    links.stillBacklogged(this);
+                    break;
+                }
+                links.pool.giveBack(queued.remove());
+                moved = true;
             }
-            doneOfFirst = 0;
-            pool.giveBack(queued.remove());
+            backlogged = !queued.isEmpty();
         }
-        backlogged = false;
+        if (moved) {
+            way.announce(true);
+        }
         return moved;
+    }
+
+    private Carrier connect() {
+        Carrier made = pe == links.health.myPe() ? new Loopback() : links.carrierTo(pe);
+        carrier = made;
+        return made;
+    }
+
+    private final class Loopback implements Carrier {
+        @Override
+        public int pieceBytes() {
+            return Links.LARGEST_LOAD;
+        }
+
+        @Override
+        public boolean offer(long port, long stamp, long info, Buffer body, long at, int length) {
+            Parcel copy = links.pool.take(length);
+            body.read(at, copy.memory, 0, length);
+            synchronized (inbound) {
+                inbound.arrive(port, stamp, info, copy.memory, 0, length);
+            }
+            links.pool.giveBack(copy);
+            return true;
+        }
     }
 }

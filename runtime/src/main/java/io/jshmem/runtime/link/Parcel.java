@@ -1,43 +1,79 @@
 package io.jshmem.runtime.link;
 
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A parcel that has arrived. Its handler owns it, and may hand it back with {@link Links#recycle}.
+ * A parcel that was copied out, because nobody waited for it or it found no room. Whoever takes it may hand it back to
+ * the {@link ParcelPool}. On its way a parcel has a header of four words, of which the first is the carrier's:
  *
  * <pre>
- * | sender and kind:4 | number:4 | the kind's own bytes |
+ * | carrier's:8 | port:8 | credit:4 epoch:4 | info:8 | bytes |
  * </pre>
  *
- * @param length of the part of {@code bytes} that is in use
+ * The port names what the parcel belongs to, and its low bits are the kind. {@link Flow} explains the other words.
  */
-@SuppressWarnings("ArrayRecordComponent") // Parcels are never compared.
-public record Parcel(byte[] bytes, int length) {
-    /** Where the kind's own bytes start. */
-    public static final int BODY = 8;
+public final class Parcel {
+    public static final int REQUEST = 0;
+    public static final int REPLY = 1;
+    public static final int TEAM = 2;
+    public static final int MAIL = 3;
 
-    public static final int MAIL = 0;
-    public static final int FRAMES = 1;
-    public static final int REQUEST = 2;
-    public static final int REPLY = 3;
+    static final int HEADER_WORDS = 4;
+    static final int HEADER_BYTES = HEADER_WORDS * Long.BYTES;
 
-    static final int KINDS = 4;
-    static final int NUMBER = 4;
+    private static final int KIND_BITS = 3;
 
-    private static final int SENDER_AND_KIND = 0;
+    public final byte[] bytes;
+    public final MemorySegment memory;
 
-    /** The PE that sent it. */
-    public int sender() {
-        return ParcelBytes.getInt(bytes, SENDER_AND_KIND) / KINDS;
+    /** Of the part of {@link #bytes} that is in use. */
+    public int length;
+
+    public int sender;
+    public long stamp;
+    public long info;
+
+    /** For its reader: where the next message starts, and how many are left. */
+    public int at;
+
+    public int left;
+
+    /** Under the order check, when it may be read. */
+    public long dueAt;
+
+    long port;
+
+    @Nullable
+    Parcel next;
+
+    Parcel(int capacity) {
+        bytes = new byte[capacity];
+        memory = MemorySegment.ofArray(bytes);
     }
 
-    int kind() {
-        return ParcelBytes.getInt(bytes, SENDER_AND_KIND) % KINDS;
+    /** The port of a team or a mailbox with this random {@code id}. */
+    public static long port(long id, int kind) {
+        return (id & ~KIND_BITS) | kind;
     }
 
-    static void address(byte[] parcel, int sender, int kind) {
-        ParcelBytes.putInt(parcel, SENDER_AND_KIND, sender * KINDS + kind);
+    static int kindOf(long port) {
+        return (int) port & KIND_BITS;
     }
 
-    int number() {
-        return ParcelBytes.getInt(bytes, NUMBER);
+    public int epoch() {
+        return (int) stamp;
+    }
+
+    /** Makes it a fresh parcel, whose bytes are still to be filled in. */
+    public Parcel reset(long newStamp, long newInfo, int newLength) {
+        stamp = newStamp;
+        info = newInfo;
+        length = newLength;
+        at = 0;
+        left = Flow.messagesIn(newInfo, newLength);
+        dueAt = 0;
+        next = null;
+        return this;
     }
 }

@@ -1,52 +1,42 @@
 package io.jshmem.runtime.link;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a few buffers of each size for parcels, which then stay in the cache. Short ones are cheaper to allocate. */
-final class ParcelPool {
-    private static final int SMALLEST_KEPT = 256;
-    private static final int MOST_KEPT = 40;
+/** Keeps parcels of each size for reuse, so that steady traffic makes no garbage and stays in the cache. */
+public final class ParcelPool {
+    static final int SMALLEST = 64 + Links.HEADER_ROOM;
 
-    /** By size: a power of two, and room for the headers. */
-    private final List<ArrayDeque<byte[]>> kept = new ArrayList<>();
+    private static final int MOST_KEPT_BYTES = 8 << 20;
 
-    ParcelPool() {
-        while (kept.size() <= sizeClass(Links.LARGEST_LOAD + Links.HEADER_ROOM)) {
-            kept.add(new ArrayDeque<>(0));
+    /** By size: a power of two, and room for a kind's own headers. */
+    private final @Nullable Parcel[] kept = new Parcel[sizeClass(Links.LONGEST_PIECE + Links.HEADER_ROOM) + 1];
+
+    private final long mostKeptBytes =
+            Math.min(MOST_KEPT_BYTES, Runtime.getRuntime().maxMemory() / 32);
+    private int keptBytes;
+
+    /** A parcel with room for {@code length} bytes, to {@link Parcel#reset}. */
+    public synchronized Parcel take(int length) {
+        int size = sizeClass(length);
+        Parcel parcel = kept[size];
+        if (parcel == null) {
+            return new Parcel((64 << size) + Links.HEADER_ROOM);
         }
+        kept[size] = parcel.next;
+        keptBytes -= parcel.bytes.length;
+        return parcel;
     }
 
-    Parcel take(int length) {
-        return new Parcel(length <= SMALLEST_KEPT ? new byte[length] : buffer(sizeClass(length)), length);
-    }
-
-    Parcel copyOf(byte[] bytes, int length) {
-        Parcel copy = take(length);
-        System.arraycopy(bytes, 0, copy.bytes(), 0, length);
-        return copy;
-    }
-
-    void giveBack(Parcel parcel) {
-        if (parcel.length() > SMALLEST_KEPT) {
-            keep(parcel.bytes());
+    public synchronized void giveBack(Parcel parcel) {
+        if (keptBytes + parcel.bytes.length <= mostKeptBytes) {
+            int size = sizeClass(parcel.bytes.length);
+            parcel.next = kept[size];
+            kept[size] = parcel;
+            keptBytes += parcel.bytes.length;
         }
     }
 
     private static int sizeClass(int length) {
-        return Integer.SIZE - Integer.numberOfLeadingZeros((length - Links.HEADER_ROOM - 1) / SMALLEST_KEPT);
-    }
-
-    private synchronized byte[] buffer(int sizeClass) {
-        byte[] buffer = kept.get(sizeClass).poll();
-        return buffer != null ? buffer : new byte[(SMALLEST_KEPT << sizeClass) + Links.HEADER_ROOM];
-    }
-
-    private synchronized void keep(byte[] buffer) {
-        ArrayDeque<byte[]> buffers = kept.get(sizeClass(buffer.length));
-        if (buffers.size() < MOST_KEPT) {
-            buffers.push(buffer);
-        }
+        return Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(0, length - Links.HEADER_ROOM - 1) >> 6);
     }
 }

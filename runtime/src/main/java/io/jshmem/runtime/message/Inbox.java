@@ -1,237 +1,155 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.link.Links;
-import io.jshmem.runtime.link.Parcel;
-import io.jshmem.runtime.link.ParcelBytes;
-import io.jshmem.runtime.rma.Patience;
+import io.jshmem.runtime.link.Link;
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.Wait;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What has arrived at a mailbox, sorted by sender. Any thread may bring a parcel; all else is the owner's. */
-final class Inbox {
-    /** In place of a rank, for whose messages the owner can take now. */
-    static final int ANYBODY = -1;
+/**
+ * A mailbox's flows, which of them have mail, and the wait for a message from anybody. Members take turns, by parcel. Any
+ * thread may open and list a flow; all else is the owner's.
+ */
+final class Inbox implements Wait {
+    final Queue<Inflow> flows = new ConcurrentLinkedQueue<>();
 
-    static final int NOBODY = -2;
+    /** How many drains have returned. */
+    int epoch;
 
-    private static final int[] NO_SENDERS = {};
+    /** The messages that were handled or received. */
+    long taken;
 
-    private final Backlog.Account backlog;
-    private final Links links;
-    private final IntFunction<PostedMail> wayBack;
-    private final @Nullable Patience patience;
-    private final Queue<Parcel> arrivals = new ConcurrentLinkedQueue<>();
+    /** Whether another member's thread has ended. */
+    volatile boolean anyEnded;
+
+    private final MailboxState<?> mailbox;
     private final @Nullable Inflow[] byRank;
-    private final ArrayDeque<Inflow> ready = new ArrayDeque<>();
-    private final ArrayDeque<Inflow> unpaid = new ArrayDeque<>();
-    private final ArrayDeque<Inflow> holding = new ArrayDeque<>();
+    private final ArrayDeque<Inflow> withMail = new ArrayDeque<>(2);
+    private volatile int listed;
+    private boolean closed;
 
-    /** Sent after a drain that has not yet returned here. */
-    private final List<Parcel> early = new ArrayList<>();
-
-    private int epoch;
-    private int assembling;
-    private long arrived;
-    private long taken;
-
-    /** The members whose mail the backlog had no room for, when the owner last waited. */
-    private volatile int[] refused = NO_SENDERS;
-
-    Inbox(
-            int members,
-            Backlog.Account backlog,
-            Links links,
-            IntFunction<PostedMail> wayBack,
-            @Nullable Patience patience) {
-        this.backlog = backlog;
-        this.links = links;
-        this.wayBack = wayBack;
-        this.patience = patience;
-        byRank = new Inflow[members];
+    Inbox(MailboxState<?> mailbox) {
+        this.mailbox = mailbox;
+        byRank = new Inflow[mailbox.team.members().size()];
     }
 
-    /** The messages so far that have been ready, whole. */
+    Inflow with(int rank) {
+        Inflow flow = byRank[rank];
+        if (flow == null) {
+            flow = (Inflow) mailbox.office.links.flow(mailbox.team.members().pe(rank), mailbox.port);
+            byRank[rank] = flow;
+        }
+        return flow;
+    }
+
+    synchronized @Nullable Inflow open(Link link) {
+        if (closed) {
+            return null;
+        }
+        Inflow flow =
+                new Inflow(mailbox, link, mailbox.port, mailbox.team.members().rankOf(link.pe()));
+        flows.add(flow);
+        return flow;
+    }
+
+    void close() {
+        synchronized (this) {
+            closed = true;
+        }
+        flows.forEach(Inflow::close);
+    }
+
+    /** The messages that have arrived whole. */
     long arrived() {
+        long arrived = 0;
+        for (Inflow flow : flows) {
+            arrived += flow.messages();
+        }
         return arrived;
     }
 
-    /** Of those, the ones handled or received. */
-    long taken() {
-        return taken;
+    /** How many flows may have mail. */
+    int listed() {
+        return listed;
     }
 
-    /** How many drains have returned. */
-    int epoch() {
-        return epoch;
-    }
-
-    int[] refused() {
-        return refused;
-    }
-
-    /** Whether parcels have arrived that cannot be opened yet. */
-    boolean isHolding() {
-        return !holding.isEmpty();
-    }
-
-    void bring(Parcel parcel) {
-        arrivals.add(parcel);
-    }
-
-    /** Opens what has arrived, and says whether there was anything. A long message from {@code wanted} always gets room. */
-    boolean collect(int wanted) {
-        boolean any = false;
-        for (int left = holding.size(); left > 0; left--) {
-            Inflow inflow = holding.remove();
-            inflow.listedAsHolding = false;
-            any |= openHeld(inflow, wanted);
+    synchronized void list(Inflow flow) {
+        if (!flow.listed) {
+            flow.listed = true;
+            withMail.add(flow);
+            listed = withMail.size();
         }
-        for (Parcel parcel = arrivals.poll(); parcel != null; parcel = arrivals.poll()) {
-            sort(parcel, wanted);
-            any = true;
-        }
-        return any;
     }
 
-    /** The letter with the next message from {@code wanted}, among those collected. Members take turns, by letter. */
+    /** The flow whose turn it is, of those with a message that may be taken now. */
     @Nullable
-    Letter next(int wanted) {
-        if (wanted != ANYBODY) {
-            Inflow inflow = byRank[wanted];
-            return inflow == null ? null : inflow.next();
-        }
-        for (Inflow first = ready.peek(); first != null; first = ready.peek()) {
-            Letter letter = first.next();
-            if (letter != null) {
-                return letter;
+    Inflow next() {
+        for (int left = listed; left > 0; left--) {
+            Inflow first = first();
+            if (first.next() != null) {
+                return first;
             }
-            ready.remove().listedAsReady = false;
+            passTurn();
         }
         return null;
     }
 
-    /** Notes that {@code count} messages of a letter from {@link #next} were taken. */
-    void took(Letter letter, int count) {
-        taken += count;
-        letter.left -= count;
-        if (letter.left == 0) {
-            Inflow inflow = Objects.requireNonNull(byRank[letter.from]);
-            inflow.tidy();
-            if (ready.size() > 1 && inflow.equals(ready.peek())) {
-                ready.add(ready.remove());
+    synchronized Inflow first() {
+        return withMail.getFirst();
+    }
+
+    /** The flag falls before the look, and an arrival is counted before it reads the flag, so one of the two lists it. */
+    synchronized void passTurn() {
+        Inflow first = withMail.remove();
+        first.listed = false;
+        if (first.hasMail()) {
+            list(first);
+        }
+        listed = withMail.size();
+    }
+
+    /** A flow whose member's thread has ended, if there are at least so many. */
+    @Nullable
+    Inflow ended(int atLeast) {
+        if (!anyEnded) {
+            return null;
+        }
+        int count = 0;
+        for (Inflow flow : flows) {
+            if (flow.endedThread() != null && ++count >= atLeast) {
+                return flow;
             }
         }
+        return null;
     }
 
-    /** For an owner that waits: returns the senders' credit, as far as the backlog has room. */
-    boolean setAside() {
-        boolean any = collect(NOBODY);
-        for (int left = unpaid.size(); left > 0; left--) {
-            Inflow inflow = unpaid.remove();
-            inflow.listedAsUnpaid = !inflow.setAside();
-            if (inflow.listedAsUnpaid) {
-                unpaid.add(inflow);
-            }
+    @Override
+    public boolean isOver() {
+        if (listed == 0) {
+            mailbox.office.links.serveNow();
         }
-        int stuck = unpaid.size() + (patience == null ? holding.size() : 0);
-        if (any ? stuck > 0 || refused.length > 0 : (stuck > 0) != (refused.length > 0)) {
-            refused = Stream.concat(unpaid.stream(), patience == null ? holding.stream() : Stream.empty())
-                    .mapToInt(inflow -> inflow.rank)
-                    .distinct()
-                    .sorted()
-                    .toArray();
-        }
-        return any;
+        return ended(byRank.length - 1) != null || next() != null;
     }
 
-    /** A drain returns: lets in what was sent after it. */
-    void nextEpoch() {
-        epoch++;
-        List<Parcel> waiting = List.copyOf(early);
-        early.clear();
-        waiting.forEach(parcel -> sort(parcel, NOBODY));
+    @Override
+    public WaitCause cause() {
+        return WaitCause.MAIL;
     }
 
-    private void sort(Parcel parcel, int wanted) {
-        if (ParcelBytes.getInt(parcel.bytes(), MailFormat.EPOCH) != epoch) {
-            early.add(parcel);
-            return;
-        }
-        Inflow inflow = inflow(ParcelBytes.getInt(parcel.bytes(), MailFormat.RANK));
-        if (patience != null || !inflow.held.isEmpty() || !tryOpen(inflow, parcel, wanted)) {
-            inflow.held.add(
-                    new Inflow.Held(parcel, patience == null ? 0 : System.nanoTime() + patience.nextHoldNanos()));
-            listAsHolding(inflow);
-        }
+    @Override
+    public boolean crossesNetwork() {
+        return !mailbox.team.topology().isOneGroup();
     }
 
-    private boolean openHeld(Inflow inflow, int wanted) {
-        boolean any = false;
-        for (Inflow.Held first = inflow.held.peek(); first != null; first = inflow.held.peek()) {
-            if ((patience != null && System.nanoTime() - first.dueAt() < 0)
-                    || !tryOpen(inflow, first.parcel(), wanted)) {
-                listAsHolding(inflow);
-                break;
-            }
-            inflow.held.remove();
-            any = true;
-        }
-        return any;
+    @Override
+    public boolean needsPollers() {
+        return crossesNetwork();
     }
 
-    private boolean tryOpen(Inflow inflow, Parcel parcel, int wanted) {
-        boolean wasAssembling = inflow.isAssembling();
-        if (ParcelBytes.getInt(parcel.bytes(), MailFormat.COUNT) == MailFormat.FIRST_PIECE
-                && !admit(inflow, ParcelBytes.getInt(parcel.bytes(), MailFormat.WHOLE_LENGTH), wanted)) {
-            return false;
-        }
-        int count = inflow.open(parcel);
-        assembling += Boolean.compare(inflow.isAssembling(), wasAssembling);
-        arrived += count;
-        if (count > 0 && !inflow.listedAsReady) {
-            inflow.listedAsReady = true;
-            ready.add(inflow);
-        }
-        if (count > 0 && !inflow.listedAsUnpaid) {
-            inflow.listedAsUnpaid = true;
-            unpaid.add(inflow);
-        }
-        return true;
-    }
-
-    /** Past the backlog's limit, long messages come in one at a time, and only when the owner has nothing else to take. */
-    private boolean admit(Inflow inflow, int length, int wanted) {
-        if (backlog.tryReserve(length)) {
-            return true;
-        }
-        boolean needed =
-                wanted == ANYBODY ? assembling == 0 && arrived == taken : wanted == inflow.rank && !inflow.hasLetters();
-        if (needed) {
-            backlog.reserve(length);
-        }
-        return needed;
-    }
-
-    private void listAsHolding(Inflow inflow) {
-        if (!inflow.listedAsHolding) {
-            inflow.listedAsHolding = true;
-            holding.add(inflow);
-        }
-    }
-
-    private Inflow inflow(int rank) {
-        Inflow inflow = byRank[rank];
-        if (inflow == null) {
-            inflow = new Inflow(rank, wayBack.apply(rank), backlog, links);
-            byRank[rank] = inflow;
-        }
-        return inflow;
+    @Override
+    public String describe() {
+        return "a message to receive from any PE on " + mailbox;
     }
 }

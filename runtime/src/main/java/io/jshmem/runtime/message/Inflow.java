@@ -1,140 +1,166 @@
 package io.jshmem.runtime.message;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jshmem.runtime.link.Links;
+import io.jshmem.runtime.link.Flow;
+import io.jshmem.runtime.link.Link;
 import io.jshmem.runtime.link.Parcel;
-import io.jshmem.runtime.link.ParcelBytes;
-import io.jshmem.runtime.link.WholeArrays;
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.Objects;
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.Wait;
+import io.jshmem.runtime.rma.DelayBudget;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one member has sent to a mailbox, in the order sent: the letter being read, those set aside, those that still use
- * the sender's credit, and parcels that are held back. Only the owner touches it.
+ * A mailbox's flow with one member, and the wait for that member's mail. In the order sent, its parcels are: the one being
+ * read, those set aside, and those that still use the sender's credit.
  */
-final class Inflow {
-    /** A parcel that is not to be opened before {@code dueAt}, under the order check. */
-    record Held(Parcel parcel, long dueAt) {}
+final class Inflow extends Flow implements Wait {
+    /** The info of a parcel with a text in place of one message: a service's answer that failed. */
+    static final long NOTICE = -(1L << 32) - 1;
 
-    /** Less credit than this is not worth taking a lock for. It is under half of the smallest window. */
-    private static final int SMALLEST_RETURN = 2048;
+    /** The info of a parcel with the name of the sender's thread, which has ended. */
+    static final long FAREWELL = -(2L << 32);
 
     final int rank;
-    final ArrayDeque<Held> held = new ArrayDeque<>(2);
 
-    // Whether the inbox has it on each of its lists.
-    boolean listedAsReady;
-    boolean listedAsUnpaid;
-    boolean listedAsHolding;
+    /** Whether the inbox has it on its list of those with mail. */
+    volatile boolean listed;
 
-    private final PostedMail back;
-    private final Backlog.Account backlog;
-    private final Links links;
-    private final ArrayDeque<Letter> setAside = new ArrayDeque<>(2);
-    private final ArrayDeque<Letter> unpaid = new ArrayDeque<>(2);
-    private @Nullable Letter current;
-    private int owed;
+    private final MailboxState<?> mailbox;
+    private final @Nullable DelayBudget delays;
 
-    /** The long message whose pieces are arriving, and the part of it that is still to fill. */
-    private @Nullable Letter assembling;
+    /** The credit of the parcels that are held and not set aside. */
+    private final AtomicInteger unpaid = new AtomicInteger();
 
-    private MemorySegment missing = MemorySegment.NULL;
+    /** Whether the owner has it on its list of those to set aside. */
+    private volatile boolean pressing;
 
-    Inflow(int rank, PostedMail back, Backlog.Account backlog, Links links) {
+    private volatile Backlog.@Nullable Queue aside;
+    private volatile @Nullable String endedThread;
+    private int lastEpoch;
+
+    Inflow(MailboxState<?> mailbox, Link link, long port, int rank) {
+        super(link, port);
+        this.mailbox = mailbox;
         this.rank = rank;
-        this.back = back;
-        this.backlog = backlog;
-        this.links = links;
+        delays = mailbox.office.delays;
+        shareAmong(mailbox.team.members().size(), 4 * cost(mailbox.load));
     }
 
-    boolean hasLetters() {
-        return (current != null && current.left > 0) || !unpaid.isEmpty() || !setAside.isEmpty();
-    }
-
-    /** The letter with the next message. Taking one up frees its credit, or its part of the backlog. */
+    /** The parcel with the next message, if that may be taken now. What was sent after a drain waits for ours to return. */
     @Nullable
-    Letter next() {
-        Letter letter = current;
-        if (letter != null && letter.left > 0) {
-            return letter;
-        }
-        letter = setAside.isEmpty() ? unpaid.poll() : setAside.remove();
-        current = letter;
-        if (letter != null && letter.backlogBytes > 0) {
-            backlog.release(letter.backlogBytes);
-        } else if (letter != null) {
-            owed += MailFormat.cost(letter.end);
-            if (owed >= SMALLEST_RETURN) {
-                back.owe(owed);
-                owed = 0;
-            }
-        }
-        return letter;
+    Parcel next() {
+        Parcel head = peek();
+        int ahead = head == null ? 1 : head.epoch() - mailbox.inbox.epoch;
+        boolean delayed = head != null && ahead == 0 && head.dueAt != 0 && System.nanoTime() - head.dueAt < 0;
+        return ahead > 0 || delayed ? null : head;
     }
 
-    /** Lets go of the current letter if it is read. */
-    void tidy() {
-        Letter letter = current;
-        if (letter != null && letter.left == 0) {
-            current = null;
-            if (letter.parcel != null) {
-                links.recycle(letter.parcel);
+    boolean hasMail() {
+        return held() != dropped();
+    }
+
+    /** The name of the member's thread, if that has ended without taking part in our present or next drain. */
+    @Nullable
+    String endedThread() {
+        String name = endedThread;
+        return name != null && lastEpoch - mailbox.inbox.epoch <= 0 ? name : null;
+    }
+
+    /** Returns the sender's credit. The mail goes to the heap while the backlog has room, and else to the spill file. */
+    void setAside() {
+        pressing = false;
+        Backlog.Queue queue = aside;
+        if (queue == null) {
+            queue = mailbox.office.backlog.new Queue(this);
+            aside = queue;
+        }
+        for (long left = held() - dropped(); left > 0; left--) {
+            Parcel parcel = fetchUnpaid();
+            if (parcel == null) {
+                break;
             }
+            queue.add(parcel);
         }
     }
 
-    /** Moves letters to the backlog and returns their credit. False if the backlog has no room for them all. */
-    boolean setAside() {
-        for (Letter letter = unpaid.peek(); letter != null; letter = unpaid.peek()) {
-            boolean paid = letter.backlogBytes > 0;
-            if (!paid && !backlog.tryReserve(MailFormat.cost(letter.bytes.length))) {
-                return false;
-            }
-            setAside.add(unpaid.remove());
-            if (!paid) {
-                letter.backlogBytes = MailFormat.cost(letter.bytes.length);
-                back.owe(MailFormat.cost(letter.end));
-            }
-        }
-        return true;
+    /** Whether its mail is about to be taken anyway. */
+    boolean isBeingRead() {
+        return isReceiving() || mailbox.isServed();
     }
 
-    /**
-     * Opens the next parcel, and returns how many messages then lie ready that did not before. The caller has reserved
-     * the backlog for a long message before its first piece.
-     */
-    int open(Parcel parcel) {
-        int count = ParcelBytes.getInt(parcel.bytes(), MailFormat.COUNT);
-        if (count > 0) {
-            unpaid.add(new Letter(rank, parcel, count));
-            return count;
-        }
-        int at = MailFormat.MESSAGES;
-        if (count == MailFormat.FIRST_PIECE) {
-            int length = ParcelBytes.getInt(parcel.bytes(), MailFormat.WHOLE_LENGTH);
-            int kind = ParcelBytes.getInt(parcel.bytes(), MailFormat.ARRAY_KIND);
-            Object whole = WholeArrays.allocate(kind, length);
-            assembling = new Letter(rank, whole, kind, length);
-            missing = WholeArrays.bytesOf(whole);
-            at = MailFormat.FIRST_BYTES;
-        }
-        MemorySegment.copy(parcel.bytes(), at, missing, JAVA_BYTE, 0, parcel.length() - at);
-        missing = missing.asSlice(parcel.length() - at);
-        links.recycle(parcel);
-        back.owe(MailFormat.cost(parcel.length()));
-        if (missing.byteSize() > 0) {
-            return 0;
-        }
-        unpaid.add(Objects.requireNonNull(assembling));
-        assembling = null;
-        missing = MemorySegment.NULL;
-        return 1;
+    MailboxState<?> mailbox() {
+        return mailbox;
     }
 
-    boolean isAssembling() {
-        return assembling != null;
+    @Override
+    public void close() {
+        super.close();
+        Backlog.Queue queue = aside;
+        if (queue != null) {
+            queue.close();
+        }
+    }
+
+    @Override
+    protected @Nullable Parcel fetch() {
+        Backlog.Queue queue = aside;
+        Parcel parcel = queue == null ? null : queue.poll();
+        return parcel != null ? parcel : fetchUnpaid();
+    }
+
+    /** Less than half a window leaves the sender credit, and so need not be set aside. */
+    @Override
+    protected void hold(Parcel parcel) {
+        if (parcel.info == FAREWELL) {
+            lastEpoch = parcel.epoch();
+            endedThread = new String(parcel.bytes, 0, parcel.length, UTF_8);
+            mailbox.inbox.anyEnded = true;
+            return;
+        }
+        parcel.dueAt = delays == null ? 0 : System.nanoTime() + delays.nextHoldNanos();
+        boolean presses = unpaid.addAndGet(cost(parcel.length)) >= window() / 2;
+        super.hold(parcel);
+        if (!listed) {
+            mailbox.inbox.list(this);
+        }
+        if (presses && !pressing) {
+            pressing = true;
+            mailbox.owner.mustSetAside(this);
+        }
+    }
+
+    @Override
+    public boolean isOver() {
+        return pull() || (length() < 0 && (next() != null || endedThread() != null));
+    }
+
+    @Override
+    public WaitCause cause() {
+        return WaitCause.MAIL;
+    }
+
+    @Override
+    public boolean crossesNetwork() {
+        return link.isFar();
+    }
+
+    @Override
+    public boolean needsPollers() {
+        return !link.isMapped();
+    }
+
+    @Override
+    public String describe() {
+        return "a message to receive from PE " + link.pe() + " on " + mailbox;
+    }
+
+    private @Nullable Parcel fetchUnpaid() {
+        Parcel parcel = super.fetch();
+        if (parcel != null) {
+            unpaid.addAndGet(-cost(parcel.length));
+        }
+        return parcel;
     }
 }

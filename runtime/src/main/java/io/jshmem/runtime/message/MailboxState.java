@@ -1,77 +1,107 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.link.Parcel;
-import io.jshmem.runtime.link.ParcelBytes;
-import io.jshmem.runtime.profile.WaitCause;
-import io.jshmem.runtime.progress.Health;
-import io.jshmem.runtime.progress.ProgressLoop;
-import io.jshmem.runtime.progress.SideWork;
-import io.jshmem.runtime.rma.Patience;
 import io.jshmem.runtime.team.TeamState;
-import java.util.Objects;
-import java.util.Optional;
+import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** A mailbox as one member holds it. It checks each call, takes messages out, and runs the receiver. */
+/** A mailbox as one member holds it: its parts, its name, and the checks of its calls. */
 public final class MailboxState<T> {
     /** Larger values of a fixed size are sent as if their size varied. */
     private static final int LARGEST_FIXED = 1024;
 
-    /** About two microseconds, in which a neighbour with a core of its own answers. */
-    private static final int QUICK_LOOKS = 100;
+    public final Format<T> format;
+    public final Sender<T> sender;
+    public final Reader<T> reader;
 
-    private final ProgressLoop waits;
-    private final Health health;
-    private final Owner owner;
-    private final TeamState team;
-    private final Format<T> format;
-    private final int fixedBytes;
-    private final Postage postage;
-    private final Backlog.Account backlog;
-    private final Sender<T> sender;
-    private final Inbox inbox;
-    private final Drains drains;
-    private long number;
-    private @Nullable Delivery<T> receiver;
-    private int lastSender = -1;
+    final PostOffice office;
+    final Owner owner;
+    final TeamState team;
+    final long port;
+    final Inbox inbox;
+
+    /** The bytes of messages in a full parcel. */
+    final int load;
+
+    /** Of every message, or 0 if it varies. */
+    final int fixedBytes;
+
+    /** If the messages are arrays of primitives, which travel as they lie. */
+    final @Nullable Class<?> elementType;
+
+    final int elementBytes;
+
+    /** Those whose receivers run in its calls. */
+    Receivers receivers;
+
+    /** For a service's questions: the mailbox to flush once some were handled, since a caller may be waiting. */
+    @Nullable
+    MailboxState<?> answers;
+
+    /** Whether the call under way runs its receiver. */
+    boolean served;
+
+    /** What the next drain throws. */
+    @Nullable
+    Throwable failure;
+
+    long sentByLastDrain;
+    long number;
+
+    private @Nullable String label;
     private volatile boolean ended;
 
-    MailboxState(
-            PostOffice office,
-            Owner owner,
-            TeamState team,
-            Format<T> format,
-            Postage postage,
-            Backlog.Account backlog,
-            @Nullable Patience patience) {
+    MailboxState(PostOffice office, Owner owner, TeamState team, Format<T> format) {
+        this.office = office;
         this.owner = owner;
         this.team = team;
         this.format = format;
-        this.postage = postage;
-        this.backlog = backlog;
-        waits = office.waits();
-        health = office.health();
+        port = Parcel.port(team.nextOffspringId(), Parcel.MAIL);
+        load = office.links.loadFor(team.members().size());
         fixedBytes = format.fixedBytes() <= LARGEST_FIXED ? Math.max(0, format.fixedBytes()) : 0;
-        sender = new Sender<>(this, owner, format, fixedBytes, postage);
-        inbox = new Inbox(team.members().size(), backlog, postage.links(), sender::postedFor, patience);
-        drains = new Drains(this, office, owner);
+        elementType =
+                format.isPrimitiveArray() ? Class.forPrimitiveName(format.name().replace("[]", "")) : null;
+        elementBytes = elementType == null
+                ? 1
+                : (int) ArrayBuffer.of(Array.newInstance(elementType, 1)).byteSize();
+        inbox = new Inbox(this);
+        sender = new Sender<>(this);
+        reader = new Reader<>(this);
+        receivers = new Receivers(this);
     }
 
-    public Format<T> format() {
-        return format;
+    /** Makes the two mailboxes of a service one: they bear its name, and each one's calls run both receivers. */
+    public void answerThrough(MailboxState<?> other) {
+        answers = other;
+        receivers = new Receivers(this, other);
+        other.receivers = receivers;
+        other.number = number;
+        label = "service #" + number + " of " + format.name();
+        other.label = label;
     }
 
-    public void onReceive(Delivery<T> delivery) {
-        requireOutsideReceivers("onReceive");
-        receiver = delivery;
+    public Receivers receivers() {
+        return receivers;
     }
 
-    public void send(int rank, T message) {
-        if (message == null) {
-            throw new NullPointerException("PE " + health.myPe() + ": a message of " + this + " may not be null");
-        }
-        FixedSends.send(sender, rank, message);
+    public int myPe() {
+        return office.health.myPe();
+    }
+
+    public void checkHealth() {
+        office.health.check();
+    }
+
+    public void failJob(Throwable cause) {
+        office.health.broke(cause);
+    }
+
+    public void name(String name) {
+        requireUsable("named");
+        label = name + " #" + number;
     }
 
     public void flush() {
@@ -79,53 +109,9 @@ public final class MailboxState<T> {
         owner.flush();
     }
 
-    public int poll() {
-        requireOutsideReceivers("poll");
-        owner.flushIfDue();
-        owner.serving = receiver == null ? null : this;
-        try {
-            waits.idle();
-            return receiver == null ? 0 : (int) Math.min(handleArrived(), Integer.MAX_VALUE);
-        } finally {
-            owner.serving = null;
-        }
-    }
-
-    public T receive() {
-        requireReceivable("receive");
-        return take(await(Inbox.ANYBODY));
-    }
-
-    public T receive(int from) {
-        requireReceivable("receive");
-        requireMember("receive from", from);
-        return take(await(from));
-    }
-
-    public Optional<T> tryReceive() {
-        requireReceivable("tryReceive");
-        owner.flushIfDue();
-        Letter letter = find(Inbox.ANYBODY);
-        if (letter == null) {
-            waits.idle();
-            letter = find(Inbox.ANYBODY);
-        }
-        return letter == null ? Optional.empty() : Optional.of(take(letter));
-    }
-
-    public int lastSender() {
-        requireUsable("lastSender");
-        return lastSender;
-    }
-
-    public long drain() {
-        requireOutsideReceivers("drain");
-        return drains.drain(false);
-    }
-
-    public void destroy() {
-        requireOutsideReceivers("destroy");
-        drains.drain(true);
+    /** Has the next drain fail on every member, unless it has a reason already. */
+    public void failNextDrain(Throwable cause) {
+        failure = failure == null ? cause : failure;
     }
 
     /** Names it as messages do, such as {@code mailbox #1 of Edge on team world}. */
@@ -134,153 +120,18 @@ public final class MailboxState<T> {
         return shortName() + " on team " + team.name();
     }
 
-    String shortName() {
-        return "mailbox #" + number + " of " + format.name();
-    }
-
-    long id() {
-        return postage.mailboxId();
-    }
-
-    void number(long inTeam) {
-        number = inTeam;
-    }
-
-    TeamState team() {
-        return team;
-    }
-
-    Sender<T> sender() {
-        return sender;
-    }
-
-    Inbox inbox() {
-        return inbox;
-    }
-
-    int epoch() {
-        return inbox.epoch();
-    }
-
-    long sent() {
-        return sender.sent();
-    }
-
-    boolean hasEnded() {
-        return ended;
-    }
-
-    boolean hasReceiver() {
-        return receiver != null;
-    }
-
-    /** For the thread that serves the links. */
-    void bring(Parcel parcel) {
-        int credit = ParcelBytes.getInt(parcel.bytes(), MailFormat.CREDIT);
-        int rank = ParcelBytes.getInt(parcel.bytes(), MailFormat.RANK);
-        if (ParcelBytes.getInt(parcel.bytes(), MailFormat.COUNT) != MailFormat.ONLY_CREDIT) {
-            inbox.bring(parcel);
-        }
-        if (credit > 0) {
-            sender.postedFor(rank).addCredit(credit);
-        }
-    }
-
-    Owner close() {
-        ended = true;
-        sender.close();
-        backlog.close();
-        owner.mailboxes.remove(this);
-        return owner;
-    }
-
-    /** Whether the receiver has anything to handle. */
-    boolean hasWork() {
-        inbox.collect(Inbox.ANYBODY);
-        return inbox.arrived() > inbox.taken();
-    }
-
-    /** Hands the receiver what has arrived by now, and returns how many. The receiver's exception passes through. */
-    long handleArrived() {
-        if (!hasWork()) {
-            return 0;
-        }
-        Delivery<T> delivery = Objects.requireNonNull(receiver);
-        long before = inbox.taken();
-        long upTo = inbox.arrived();
-        owner.receiving = this;
-        try {
-            while (inbox.taken() < upTo) {
-                handle(Objects.requireNonNull(inbox.next(Inbox.ANYBODY)), delivery);
-            }
-        } finally {
-            owner.receiving = null;
-        }
-        return inbox.taken() - before;
-    }
-
-    /** Within a send: runs the receiver unless the send is a receiver's own, and waits while the target is behind. */
-    void catchUp(Outbox outbox) {
-        health.check();
-        boolean handles = receiver != null && owner.receiving == null;
-        SideWork handling = !handles
-                ? null
-                : new SideWork() {
-                    @Override
-                    public boolean isDue() {
-                        return hasWork();
-                    }
-
-                    @Override
-                    public void run() {
-                        outbox.posted.stopBorrowing();
-                        handleArrived();
-                    }
-                };
-        MailboxState<?> served = owner.serving;
-        owner.serving = handles ? this : served;
-        try {
-            waits.progress(WaitCause.MAIL);
-            if (handling != null && handling.isDue()) {
-                handling.run();
-            }
-            if (outbox.posted.isBacklogged()) {
-                waits.await(MailWait.forCredit(this, outbox.rank, () -> !outbox.posted.isBacklogged(), handling));
-            }
-        } finally {
-            owner.serving = served;
-        }
-    }
-
-    boolean isFar(int rank) {
-        return postage.links().isFar(team.members().pe(rank));
-    }
-
-    void requireUsable(String call) {
+    public void requireUsable(String call) {
         if (!Thread.currentThread().equals(owner.thread)) {
-            throw new WrongThreadException("PE " + health.myPe() + ": " + call + " on " + this + ", which belongs to "
-                    + owner.thread + ". Make a mailbox for each thread.");
+            throw new WrongThreadException("PE " + myPe() + ": " + call + " on " + this + ", which belongs to "
+                    + owner.thread + ". Make one for each thread.");
         }
         if (ended) {
-            health.requireRunning();
-            throw new IllegalStateException(
-                    "PE " + health.myPe() + ": " + call + " on " + this + ", which was destroyed");
+            office.health.requireRunning();
+            throw new IllegalStateException("PE " + myPe() + ": " + call + " on " + this + ", which was destroyed");
         }
     }
 
-    void requireMember(String call, int rank) {
-        if (rank < 0 || rank >= team.members().size()) {
-            throw new IndexOutOfBoundsException("PE " + health.myPe() + ": cannot " + call + " PE " + rank + " on "
-                    + this + ", which has " + team.members().size() + " members");
-        }
-    }
-
-    IllegalStateException refusalInReceiver(String call) {
-        return new IllegalStateException("PE " + health.myPe() + ": " + call + " in the receiver of " + this
-                + ". A receiver may only send and use one-sided operations; do the rest after drain().");
-    }
-
-    private void requireOutsideReceivers(String call) {
+    public void requireOutsideReceivers(String call) {
         requireUsable(call);
         MailboxState<?> receiving = owner.receiving;
         if (receiving != null) {
@@ -288,67 +139,68 @@ public final class MailboxState<T> {
         }
     }
 
-    private void requireReceivable(String call) {
-        requireOutsideReceivers(call);
-        if (receiver != null) {
-            throw new IllegalStateException("PE " + health.myPe() + ": " + call + " on " + this
-                    + ", whose receiver takes all its messages. Use poll(), or a mailbox without onReceive.");
+    public void requireMember(String call, int rank) {
+        if (rank < 0 || rank >= team.members().size()) {
+            throw new IndexOutOfBoundsException("PE " + myPe() + ": cannot " + call + " PE " + rank + " on " + this
+                    + ", which has " + team.members().size() + " members");
         }
     }
 
-    private void handle(Letter letter, Delivery<T> delivery) {
-        if (fixedBytes == 0) {
-            delivery.deliver(letter.from, decodeNext(letter));
-            return;
+    void requireRange(String call, @Nullable Object array, int offset, int count) {
+        if (array == null) {
+            throw nullMessage();
         }
-        int start = letter.at;
-        try {
-            delivery.deliverAll(letter);
-        } finally {
-            inbox.took(letter, (letter.at - start) / fixedBytes);
+        if (elementType == null || array.getClass().componentType() != elementType) {
+            throw new IllegalArgumentException("PE " + myPe() + ": " + call + " with a "
+                    + array.getClass().getSimpleName() + " on " + this
+                    + ". A part of an array needs a mailbox made for that array of primitives, such as double[].class.");
         }
-    }
-
-    private T take(Letter letter) {
-        T message = decodeNext(letter);
-        lastSender = letter.from;
-        return message;
-    }
-
-    /** The message counts as taken even if it cannot be decoded. */
-    @SuppressWarnings("unchecked") // The members agreed on the type.
-    private T decodeNext(Letter letter) {
-        try {
-            if (letter.parcel == null) {
-                return letter.array != null ? (T) letter.array : format.read(letter.bytes, 0, letter.end);
-            }
-            int length = fixedBytes > 0 ? fixedBytes : ParcelBytes.getInt(letter.bytes, letter.at);
-            letter.at += fixedBytes > 0 ? length : Integer.BYTES + length;
-            return format.read(letter.bytes, letter.at - length, length);
-        } finally {
-            inbox.took(letter, 1);
+        int length = Array.getLength(array);
+        if (offset < 0 || count < 0 || count > length - offset) {
+            throw new IndexOutOfBoundsException("PE " + myPe() + ": " + call + " on " + this + ": " + count
+                    + " elements from index " + offset + " are out of bounds for an array of length " + length);
         }
     }
 
-    private @Nullable Letter find(int wanted) {
-        Letter letter = inbox.next(wanted);
-        return letter != null || !inbox.collect(wanted) ? letter : inbox.next(wanted);
+    NullPointerException nullMessage() {
+        return new NullPointerException("PE " + myPe() + ": a message of " + this + " may not be null");
     }
 
-    private Letter await(int wanted) {
-        waits.flush();
-        Letter letter = find(wanted);
-        boolean far = wanted == Inbox.ANYBODY ? !team.topology().isOneGroup() : isFar(wanted);
-        for (int looks = !far && waits.allowsSpinning() ? QUICK_LOOKS : 0; letter == null && looks > 0; looks--) {
-            Thread.onSpinWait();
-            postage.links().serveNow();
-            letter = find(wanted);
-        }
-        if (letter == null) {
-            waits.await(
-                    MailWait.forMessage(this, wanted, far, () -> find(wanted) != null), ProgressLoop.FOR_EVER, true);
-            letter = inbox.next(wanted);
-        }
-        return Objects.requireNonNull(letter);
+    IllegalStateException refusalInReceiver(String call) {
+        return new IllegalStateException("PE " + myPe() + ": " + call + " in the receiver of " + this
+                + ". A receiver may only send, make buffered calls and use one-sided operations;"
+                + " do the rest after drain().");
+    }
+
+    /** Fails the job, since we wait for a member that will never come. */
+    ShmemException ownerEnded(Inflow flow) {
+        return office.fail(
+                "PE " + myPe() + " waits on " + this + " for PE " + flow.link.pe() + ", where its thread, "
+                        + flow.endedThread() + ", has ended. Keep that thread alive until destroy().",
+                null);
+    }
+
+    String shortName() {
+        return label != null ? label : "mailbox #" + number + " of " + format.name();
+    }
+
+    boolean hasReceiver() {
+        return reader.delivery != null;
+    }
+
+    /** Whether a wait that begins now will run its receiver. */
+    boolean isServed() {
+        return served && owner.receiving == null;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    void close() {
+        ended = true;
+        office.links.stopListening(port);
+        sender.close();
+        inbox.close();
     }
 }

@@ -1,40 +1,42 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.link.Buffer;
 import io.jshmem.runtime.link.Links;
+import io.jshmem.runtime.profile.Profile;
+import io.jshmem.runtime.profile.WaitCause;
+import io.jshmem.runtime.progress.Wait;
 import java.lang.foreign.MemorySegment;
 
-/** The parcel that a mailbox's owner is filling for one member. Its fields are the hot path's. */
-final class Outbox {
+/** The parcel that a mailbox's owner is filling for one member, and the wait for room there. Its fields are the hot path's. */
+final class Outbox implements Wait {
     private static final byte[] NO_BUFFER = {};
 
-    final Sender<?> sender;
-    final Format<?> format;
-    final int rank;
-    final PostedMail posted;
+    final MailboxState<?> mailbox;
+    final Inflow flow;
     byte[] buffer = NO_BUFFER;
-    int fill = MailFormat.MESSAGES;
+    MemorySegment memory = MemorySegment.NULL;
+    int fill;
 
-    /** A send that leaves {@link #fill} above this takes the slow way. It is -1 while that must wait for the target. */
+    /** A send that leaves {@link #fill} above this must keep pace. It is -1 while that is due in any case. */
     int limit;
 
     /** The messages in the buffer, where their size varies. */
     int count;
 
-    /** Whether it has a buffer, is on its owner's list of those to flush, and its mailbox is alive. */
+    /** Whether it is on its owner's list of those to flush, and its mailbox is alive. */
     boolean open;
 
-    private final MailboxState<?> mailbox;
+    /** Whether nothing was sent since the last flush. */
+    boolean idle = true;
+
     private final int fixedBytes;
+    private Buffer contents = Buffer.NOWHERE;
     private long sealed;
 
-    Outbox(MailboxState<?> mailbox, int rank, int fixedBytes, PostedMail posted) {
+    Outbox(MailboxState<?> mailbox, Inflow flow) {
         this.mailbox = mailbox;
-        sender = mailbox.sender();
-        format = mailbox.format();
-        this.rank = rank;
-        this.fixedBytes = fixedBytes;
-        this.posted = posted;
+        this.flow = flow;
+        fixedBytes = mailbox.fixedBytes;
     }
 
     /** The messages sent so far, those in the buffer too. */
@@ -43,54 +45,112 @@ final class Outbox {
     }
 
     int buffered() {
-        return fixedBytes > 0 ? (fill - MailFormat.MESSAGES) / fixedBytes : count;
+        return fixedBytes > 0 ? fill / fixedBytes : count;
     }
 
     boolean isFull() {
         return fill + fixedBytes > buffer.length;
     }
 
-    void open(int load) {
+    /** Whether the member has yet to take up what it was sent, so that a send must wait. */
+    boolean isBehind() {
+        return !flow.hasCredit() || flow.link.isBacklogged();
+    }
+
+    void needBuffer() {
         if (buffer.length == 0) {
-            buffer = new byte[load + Links.HEADER_ROOM / 2];
+            buffer = new byte[mailbox.load + Links.HEADER_ROOM / 2];
+            memory = MemorySegment.ofArray(buffer);
+            contents = Buffer.of(memory);
+            resetLimit();
         }
-        open = true;
-        resetLimit();
     }
 
     void resetLimit() {
-        limit = posted.isBacklogged() ? -1 : buffer.length - fixedBytes;
+        limit = isBehind() ? -1 : buffer.length - fixedBytes;
     }
 
-    /** Has the send under way keep pace, since a parcel has left. */
-    void endWithPause() {
-        limit = -1;
-    }
-
-    /** Posts the buffer's messages, if any. It never waits. */
+    /** Sends the buffer's messages, if any. It never waits, so it may overdraw the credit; the next send makes up for that. */
     void seal() {
         int messages = buffered();
         if (messages > 0) {
             int length = fill;
-            fill = MailFormat.MESSAGES;
+            fill = 0;
             count = 0;
-            sealed += messages;
-            posted.post(buffer, length, messages, mailbox.epoch());
+            limit = -1;
+            count(length, messages);
+            flow.send(-messages, mailbox.inbox.epoch, contents, length);
         }
     }
 
-    void postLong(MemorySegment bytes, int kind) {
+    /** Sends one message in pieces, straight from where it lies. The receiver does not run meanwhile, and so cannot change it. */
+    void sendWhole(Buffer message, long at, long bytes) {
         seal();
-        sealed++;
-        posted.postLong(bytes, kind, mailbox.epoch());
-        endWithPause();
+        limit = -1;
+        count(bytes, 1);
+        flow.begin(message, at, bytes, mailbox.inbox.epoch);
+        try {
+            flow.push();
+            while (flow.isSending()) {
+                mailbox.office.waits.await(this);
+            }
+        } catch (RuntimeException | Error e) {
+            // The member would wait for the rest.
+            mailbox.office.health.broke(e);
+            throw e;
+        }
+    }
+
+    void sendNotice(byte[] text) {
+        seal();
+        limit = -1;
+        count(text.length, 1);
+        flow.send(Inflow.NOTICE, mailbox.inbox.epoch, Buffer.of(MemorySegment.ofArray(text)), text.length);
     }
 
     /** Seals, and has the next send open it again. */
     void flush() {
         if (open) {
             open = false;
+            idle = true;
             seal();
+        }
+    }
+
+    @Override
+    public boolean isOver() {
+        if (flow.isSending()) {
+            return flow.push();
+        }
+        mailbox.office.links.serveNow();
+        return !isBehind() || (mailbox.isServed() && mailbox.receivers.isDue());
+    }
+
+    @Override
+    public WaitCause cause() {
+        return WaitCause.MAIL;
+    }
+
+    @Override
+    public boolean crossesNetwork() {
+        return flow.link.isFar();
+    }
+
+    @Override
+    public boolean needsPollers() {
+        return flow.link.isFar();
+    }
+
+    @Override
+    public String describe() {
+        return "room to send to PE " + flow.link.pe() + " on " + mailbox;
+    }
+
+    private void count(long bytes, int messages) {
+        sealed += messages;
+        Profile profile = mailbox.office.profile;
+        if (profile != null) {
+            profile.moved(flow.link.pe(), bytes, messages);
         }
     }
 }

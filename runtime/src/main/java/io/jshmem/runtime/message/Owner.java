@@ -1,30 +1,37 @@
 package io.jshmem.runtime.message;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A thread that has made mailboxes, and what it is doing with them. */
+/** A thread that has made mailboxes, and which of them have work for its next wait. Idle ones cost it nothing. */
 final class Owner {
     /** A loop of polls flushes this long after it first met buffered mail, or at once if nothing is being added. */
     private static final long POLL_FLUSH_NANOS = 500_000;
 
     final Thread thread = Thread.currentThread();
-    final List<MailboxState<?>> mailboxes = new CopyOnWriteArrayList<>();
+
+    /** Under the post office's lock. */
+    final Set<MailboxState<?>> mailboxes = new LinkedHashSet<>();
 
     /** The mailbox whose receiver is running. */
     @Nullable
     MailboxState<?> receiving;
 
-    /** The mailbox whose receiver the wait under way may run, so that its mail need not be set aside. */
-    @Nullable
-    MailboxState<?> serving;
+    /** Whether its last mailbox has ended. The thread's next one gets a new owner. */
+    volatile boolean retired;
 
     private final ArrayList<Outbox> unflushed = new ArrayList<>();
     private boolean pollMetMail;
     private long pollMetMailAt;
     private long sentAtLastPoll;
+
+    /** The flows whose senders are short of credit. Any thread adds, under this queue's lock. */
+    private final ArrayDeque<Inflow> pressing = new ArrayDeque<>();
+
+    private volatile int pressingCount;
 
     void mustFlush(Outbox outbox) {
         unflushed.add(outbox);
@@ -35,6 +42,17 @@ final class Owner {
             unflushed.removeLast().flush();
         }
         pollMetMail = false;
+    }
+
+    void flush(MailboxState<?> only) {
+        for (int i = unflushed.size() - 1; i >= 0; i--) {
+            Outbox outbox = unflushed.get(i);
+            if (outbox.mailbox.equals(only)) {
+                unflushed.set(i, unflushed.getLast());
+                unflushed.removeLast();
+                outbox.flush();
+            }
+        }
     }
 
     /** A program may poll after every send, and must not get a parcel for each. */
@@ -53,12 +71,30 @@ final class Owner {
         sentAtLastPoll = sent;
     }
 
-    /** For a wait: says whether any mail came in. */
+    void mustSetAside(Inflow flow) {
+        synchronized (pressing) {
+            pressing.add(flow);
+            pressingCount = pressing.size();
+        }
+    }
+
+    /** For a wait: says whether any mail was set aside. */
     boolean setAside() {
         boolean any = false;
-        for (MailboxState<?> mailbox : mailboxes) {
-            if (receiving != null || !mailbox.equals(serving)) {
-                any |= mailbox.inbox().setAside();
+        for (int left = pressingCount; left > 0; left--) {
+            Inflow flow;
+            synchronized (pressing) {
+                flow = pressing.poll();
+                pressingCount = pressing.size();
+            }
+            if (flow == null || flow.mailbox().hasEnded()) {
+                continue;
+            }
+            if (flow.isBeingRead()) {
+                mustSetAside(flow);
+            } else {
+                flow.setAside();
+                any = true;
             }
         }
         return any;

@@ -1,75 +1,71 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.memheap.Sizes;
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.link.Links;
-import io.jshmem.runtime.link.Parcel;
-import io.jshmem.runtime.link.ParcelBytes;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.profile.WaitCause;
 import io.jshmem.runtime.progress.Buffering;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.runtime.progress.ProgressLoop;
+import io.jshmem.runtime.rma.DelayBudget;
 import io.jshmem.runtime.rma.Streams;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.TeamVoting;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A PE's mailboxes: it brings each its parcels, and makes every wait flush and set aside its thread's mail. */
+/** A PE's mailboxes, from their making to their end. It makes every wait flush and set aside its thread's mail. */
 public final class PostOffice implements Buffering {
-    private static final int MOST_SENDERS_LISTED = 8;
+    private static final long WATCH_NANOS = 500_000_000;
 
-    private final Links links;
-    private final ProgressLoop waits;
-    private final Streams streams;
-    private final Backlog backlog;
-    private final @Nullable Profile profile;
-    private final Map<Long, MailboxState<?>> mailboxes = new ConcurrentHashMap<>();
-    private final Map<Thread, Owner> owners = new ConcurrentHashMap<>();
-    private final LongAdder sentByEnded = new LongAdder();
+    final Links links;
+    final ProgressLoop waits;
+    final Health health;
+    final Backlog backlog;
+    final @Nullable DelayBudget delays;
+    final @Nullable Profile profile;
+
+    private final Map<Thread, OwnerWatch> owners = new ConcurrentHashMap<>();
+
+    /** Spares most calls the map. Threads write it without a lock, as each checks that it is its own. */
+    private @Nullable Owner lastOwner;
+
+    // Under this office's lock.
+    /** In the same order on every PE, so that rounds on different teams cannot wait for one another. */
+    private final Map<Long, MailboxState<?>> mailboxes = new TreeMap<>();
+
+    private long sentByEnded;
     private boolean opened;
+    private long lastWatch = System.nanoTime();
 
-    /** For the thread that serves the links. */
-    private @Nullable MailboxState<?> lastServed;
-
-    public PostOffice(
-            Links links, ProgressLoop waits, Streams streams, long maxBacklogBytes, @Nullable Profile profile) {
+    public PostOffice(Links links, ProgressLoop waits, Streams streams, MailLimits limits, @Nullable Profile profile) {
         this.links = links;
         this.waits = waits;
-        this.streams = streams;
         this.profile = profile;
-        backlog = new Backlog(maxBacklogBytes);
-        links.handle(Parcel.MAIL, this::bring);
+        health = streams.health();
+        delays = streams.delays();
+        backlog = new Backlog(this, limits);
     }
 
-    /** Makes a mailbox for the calling thread, within a collective on {@code team}. */
-    public <T> MailboxState<T> create(TeamState team, Format<T> format) {
-        Postage postage = new Postage(
-                team.nextOffspringId(),
-                team.members(),
-                links.loadFor(team.members().size()),
-                links,
-                profile);
+    /** Makes a mailbox for the calling thread, within a collective on {@code team}. All members pass the same {@code use}. */
+    public <T> MailboxState<T> create(TeamState team, Format<T> format, long use) {
         // Entered before the round, since a member that leaves it first may send at once.
-        MailboxState<T> mailbox = enter(team, format, postage);
+        MailboxState<T> mailbox = team.voting().checked(() -> enter(team, format));
         try {
-            team.voting().agree(Signature.of("newMailbox", format.fingerprint(), 0, 0));
+            team.voting().agree(Signature.of("newMailbox", format.fingerprint(), use, 0));
         } catch (RuntimeException e) {
             end(mailbox);
             throw e;
         }
-        mailbox.number(team.addOffspring());
+        mailbox.number = team.addOffspring();
         return mailbox;
     }
 
@@ -77,7 +73,7 @@ public final class PostOffice implements Buffering {
     public Optional<IllegalStateException> endAllOf(TeamState team) {
         List<String> losses = new ArrayList<>();
         for (MailboxState<?> mailbox : inOrder()) {
-            if (mailbox.team().equals(team)) {
+            if (mailbox.team.equals(team)) {
                 countLossesAndEnd(mailbox, losses);
             }
         }
@@ -88,7 +84,7 @@ public final class PostOffice implements Buffering {
     public Optional<IllegalStateException> endAll() {
         List<String> losses = new ArrayList<>();
         for (MailboxState<?> mailbox : inOrder()) {
-            try (var _ = mailbox.team().begin(() -> "shutdown()")) {
+            try (var _ = mailbox.team.begin(() -> "shutdown()")) {
                 countLossesAndEnd(mailbox, losses);
             }
         }
@@ -97,38 +93,20 @@ public final class PostOffice implements Buffering {
 
     /** Ends every mailbox without a word to the other PEs. */
     public void abandonAll() {
-        mailboxes.values().forEach(this::end);
+        inOrder().forEach(this::end);
+        backlog.close();
     }
 
-    public long messagesSent() {
-        long sent = sentByEnded.sum();
+    public synchronized long messagesSent() {
+        long sent = sentByEnded;
         for (MailboxState<?> mailbox : mailboxes.values()) {
-            sent += mailbox.sent();
+            sent += mailbox.sender.sent();
         }
         return sent;
     }
 
-    /** For the hang report: whose mail this PE has no room for. Any thread may ask. */
-    public String describeBacklog() {
-        StringBuilder text = new StringBuilder();
-        for (MailboxState<?> mailbox : inOrder()) {
-            int[] ranks = mailbox.inbox().refused();
-            if (ranks.length > 0) {
-                String senders = Arrays.stream(ranks)
-                        .limit(MOST_SENDERS_LISTED)
-                        .mapToObj(rank ->
-                                Integer.toString(mailbox.team().members().pe(rank)))
-                        .collect(Collectors.joining(",", "", ranks.length > MOST_SENDERS_LISTED ? ",..." : ""));
-                text.append("; ")
-                        .append(mailbox)
-                        .append(" takes no more from PE ")
-                        .append(senders);
-            }
-        }
-        return text.isEmpty()
-                ? ""
-                : text + ", as the mail set aside has reached runtime.mailbox.max-backlog, "
-                        + Sizes.format(backlog.maxBytes());
+    public long spilledBytes() {
+        return backlog.spilledBytes();
     }
 
     @Override
@@ -136,6 +114,14 @@ public final class PostOffice implements Buffering {
         Owner owner = owner();
         if (owner != null) {
             owner.flush();
+        }
+    }
+
+    @Override
+    public void flushIfDue() {
+        Owner owner = owner();
+        if (owner != null) {
+            owner.flushIfDue();
         }
     }
 
@@ -148,26 +134,29 @@ public final class PostOffice implements Buffering {
         }
     }
 
-    ProgressLoop waits() {
-        return waits;
-    }
-
-    Health health() {
-        return streams.health();
-    }
-
-    synchronized void end(MailboxState<?> mailbox) {
-        if (mailboxes.remove(mailbox.id(), mailbox)) {
-            sentByEnded.add(mailbox.sent());
-            Owner owner = mailbox.close();
-            if (owner.mailboxes.isEmpty()) {
-                owners.remove(owner.thread);
+    /** Ends a mailbox on this member alone. */
+    public synchronized void end(MailboxState<?> mailbox) {
+        if (mailboxes.remove(mailbox.port, mailbox)) {
+            sentByEnded += mailbox.sender.sent();
+            mailbox.close();
+            mailbox.owner.mailboxes.remove(mailbox);
+            OwnerWatch watch = mailbox.owner.mailboxes.isEmpty() ? owners.remove(mailbox.owner.thread) : null;
+            if (watch != null) {
+                watch.owner.retired = true;
+                watch.stop();
             }
         }
     }
 
+    /** Fails the job, and returns what to throw. */
+    ShmemException fail(String message, @Nullable Throwable cause) {
+        ShmemException failure = new ShmemException(message, cause);
+        health.broke(failure);
+        return failure;
+    }
+
     IllegalStateException complaint(String losses) {
-        return new IllegalStateException("PE " + health().myPe() + ": " + losses
+        return new IllegalStateException("PE " + health.myPe() + ": " + losses
                 + ". Take every message, by a receiver and drain() or by receive(), before its mailbox ends.");
     }
 
@@ -176,34 +165,40 @@ public final class PostOffice implements Buffering {
                 + " never handled or received";
     }
 
-    private synchronized <T> MailboxState<T> enter(TeamState team, Format<T> format, Postage postage) {
+    private synchronized <T> MailboxState<T> enter(TeamState team, Format<T> format) {
         if (!opened) {
             opened = true;
-            links.open();
+            links.assign(this::watchOwners);
+            links.serveInBackground();
             waits.addBuffering(this);
             waits.add(this::setAside);
         }
-        Owner owner = owners.computeIfAbsent(Thread.currentThread(), _ -> new Owner());
-        MailboxState<T> mailbox =
-                new MailboxState<>(this, owner, team, format, postage, backlog.new Account(), streams.patience());
+        Owner owner = owners.computeIfAbsent(Thread.currentThread(), _ -> new OwnerWatch(this)).owner;
+        MailboxState<T> mailbox = new MailboxState<>(this, owner, team, format);
         owner.mailboxes.add(mailbox);
-        mailboxes.put(mailbox.id(), mailbox);
+        mailboxes.put(mailbox.port, mailbox);
+        links.listen(mailbox.port, mailbox.inbox::open);
         return mailbox;
     }
 
-    /** The same order on every PE, so that rounds on different teams cannot wait for one another. */
-    private List<MailboxState<?>> inOrder() {
-        List<MailboxState<?>> all = new ArrayList<>(mailboxes.values());
-        if (all.size() > 1) {
-            all.sort(Comparator.comparingLong(MailboxState::id));
+    private long watchOwners(long now) {
+        if (now - lastWatch >= WATCH_NANOS / 2) {
+            lastWatch = now;
+            synchronized (this) {
+                owners.values().forEach(OwnerWatch::look);
+            }
         }
-        return all;
+        return WATCH_NANOS;
+    }
+
+    private synchronized List<MailboxState<?>> inOrder() {
+        return List.copyOf(mailboxes.values());
     }
 
     private void countLossesAndEnd(MailboxState<?> mailbox, List<String> losses) {
-        TeamVoting voting = mailbox.team().voting();
-        voting.payload()[0] = mailbox.sent() - mailbox.inbox().taken();
-        voting.agree(Signature.of("end of a mailbox", mailbox.id(), 0, 0), 1, (_, a, b) -> a + b);
+        TeamVoting voting = mailbox.team.voting();
+        voting.payload()[0] = mailbox.sender.sent() - mailbox.inbox.taken;
+        voting.agree(Signature.of("end of a mailbox", mailbox.port, 0, 0), 1, (_, a, b) -> a + b);
         if (voting.payload()[0] != 0) {
             losses.add(describeLoss(voting.payload()[0], mailbox));
         }
@@ -215,24 +210,20 @@ public final class PostOffice implements Buffering {
     }
 
     private @Nullable Owner owner() {
-        return owners.isEmpty() ? null : owners.get(Thread.currentThread());
+        Owner last = lastOwner;
+        if (last != null && last.thread.equals(Thread.currentThread()) && !last.retired) {
+            return last;
+        }
+        OwnerWatch watch = owners.get(Thread.currentThread());
+        if (watch == null) {
+            return null;
+        }
+        lastOwner = watch.owner;
+        return watch.owner;
     }
 
     private boolean setAside(WaitCause cause) {
         Owner owner = cause == WaitCause.TRANSPORT ? null : owner();
         return owner != null && owner.setAside();
-    }
-
-    /** A parcel for a mailbox that has ended is a late credit, or mail that its end has reported as lost. */
-    private void bring(Parcel parcel) {
-        long id = ParcelBytes.getLong(parcel.bytes(), MailFormat.MAILBOX);
-        MailboxState<?> mailbox = lastServed;
-        if (mailbox == null || mailbox.id() != id || mailbox.hasEnded()) {
-            mailbox = mailboxes.get(id);
-            lastServed = mailbox;
-        }
-        if (mailbox != null) {
-            mailbox.bring(parcel);
-        }
     }
 }

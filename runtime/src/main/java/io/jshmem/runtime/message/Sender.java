@@ -1,36 +1,80 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.link.ArrayBuffer;
+import io.jshmem.runtime.link.Buffer;
 import io.jshmem.runtime.link.ParcelBytes;
-import io.jshmem.runtime.link.WholeArrays;
-import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.nio.charset.StandardCharsets;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** The sending side of a mailbox. A message is written first and any waiting comes after, so a send that throws has sent. */
-final class Sender<T> {
+/**
+ * The sending side of a mailbox. A message is written first and the receiver runs after, so a send that throws the
+ * receiver's exception has sent. In a parcel, each message whose size varies starts with its length.
+ */
+public final class Sender<T> {
+    /** A neighbour gets a longer array sooner in a parcel of its own than by two more copies. */
+    private static final int LONGEST_PACKED_NEAR = 1024;
+
     private final MailboxState<T> mailbox;
-    private final Owner owner;
-    private final Thread thread;
+    private final Thread thread = Thread.currentThread();
     private final Format<T> format;
-    private final Postage postage;
-    private final int fixedBytes;
+    private final boolean fixed;
     private final @Nullable Outbox[] byRank;
+    private final ArrayBuffer array = new ArrayBuffer();
 
     /** Other threads read it too, for the counters and at the mailbox's end. */
     private final Queue<Outbox> inUse = new ConcurrentLinkedQueue<>();
 
-    private boolean chained;
+    private int ahead;
 
-    Sender(MailboxState<T> mailbox, Owner owner, Format<T> format, int fixedBytes, Postage postage) {
+    Sender(MailboxState<T> mailbox) {
         this.mailbox = mailbox;
-        this.owner = owner;
-        this.thread = owner.thread;
-        this.format = format;
-        this.fixedBytes = fixedBytes;
-        this.postage = postage;
-        byRank = new Outbox[postage.members().size()];
+        format = mailbox.format;
+        fixed = mailbox.fixedBytes > 0;
+        byRank = new Outbox[mailbox.team.members().size()];
+    }
+
+    public void send(int rank, T message) {
+        Outbox outbox = write(rank, message);
+        if (outbox.fill > outbox.limit) {
+            keepPace(outbox);
+        }
+    }
+
+    /** The first half of a send, which runs no receiver. If it says so, {@link #keepPace(int)} must follow. */
+    public boolean append(int rank, T message) {
+        Outbox outbox = write(rank, message);
+        return outbox.fill > outbox.limit;
+    }
+
+    public void keepPace(int rank) {
+        keepPace(outbox(rank));
+    }
+
+    public void send(int rank, T elements, int offset, int count) {
+        mailbox.requireRange("send", elements, offset, count);
+        Outbox outbox = outbox(rank);
+        writeArray(outbox, elements, offset, count);
+        if (outbox.fill > outbox.limit) {
+            keepPace(outbox);
+        }
+    }
+
+    /** Sends a text in place of a message. */
+    public void sendNotice(int rank, String text) {
+        String fitting = text.substring(0, Math.min(text.length(), mailbox.load / 3));
+        Outbox outbox = outbox(rank);
+        outbox.sendNotice(fitting.getBytes(StandardCharsets.UTF_8));
+        keepPace(outbox);
+    }
+
+    /** Lets so many bytes be under way to each member, beyond the usual credit. */
+    public void allowAhead(int bytes) {
+        ahead = bytes;
+        inUse.forEach(outbox -> outbox.flow.allowAhead(bytes));
     }
 
     long sent() {
@@ -41,72 +85,99 @@ final class Sender<T> {
         return sent;
     }
 
-    /** The first member for which sealed mail waits for credit, or -1. */
-    int firstOwedCredit() {
-        for (Outbox outbox : inUse) {
-            if (!outbox.posted.isEmpty()) {
-                return outbox.rank;
-            }
-        }
-        return -1;
-    }
-
-    /** Another thread may ask for a member that the owner has sent to. */
-    PostedMail postedFor(int rank) {
-        return outbox(rank).posted;
-    }
-
-    /** The member's outbox if the calling thread may write to it now. It then has room for a message of a fixed size. */
-    @SuppressWarnings("ReferenceEquality")
-    @Nullable
-    Outbox outboxIfOpen(int rank) {
-        Outbox outbox = rank >= 0 && rank < byRank.length ? byRank[rank] : null;
-        return outbox != null && outbox.open && Thread.currentThread() == thread ? outbox : null;
-    }
-
-    /** Writes a message for which {@link FixedSends} has no branch. */
-    void write(Outbox outbox, T message) {
-        if (fixedBytes > 0) {
-            FixedSends.writeFixed(format, outbox, message);
-            if (!chained) {
-                chained = true;
-                FixedSends.chain(message.getClass(), format);
-            }
-            return;
-        }
-        MemorySegment array = format.isPrimitiveArray() ? WholeArrays.bytesOf(message) : MemorySegment.NULL;
-        if (array.byteSize() > postage.load() && array.byteSize() < Format.MAX_BYTES) {
-            outbox.postLong(array, WholeArrays.kindOf(message));
-        } else if (format.hasUserEncoder() || !tryWrite(outbox, message)) {
-            writeEncoded(outbox, format.encode(message));
-        }
+    boolean hasBuffered() {
+        return inUse.stream().anyMatch(outbox -> outbox.buffered() > 0);
     }
 
     void close() {
         inUse.forEach(outbox -> outbox.open = false);
     }
 
-    private boolean tryWrite(Outbox outbox, T message) {
-        int at = outbox.fill + Integer.BYTES;
-        int end = at > outbox.buffer.length ? -1 : format.write(message, outbox.buffer, at, outbox.buffer.length);
-        if (end >= 0) {
-            commit(outbox, end);
-        }
-        return end >= 0;
+    @SuppressWarnings("ReferenceEquality") // A thread is equal only to itself.
+    private Outbox outbox(int rank) {
+        Outbox outbox = rank >= 0 && rank < byRank.length ? byRank[rank] : null;
+        return outbox != null && outbox.open && Thread.currentThread() == thread ? outbox : open(rank);
     }
 
-    private void writeEncoded(Outbox outbox, byte[] bytes) {
-        boolean fits = bytes.length <= outbox.buffer.length - outbox.fill - Integer.BYTES;
-        if (bytes.length > postage.load()) {
-            outbox.postLong(MemorySegment.ofArray(bytes), WholeArrays.ENCODED);
+    private Outbox open(int rank) {
+        mailbox.requireUsable("send");
+        mailbox.requireMember("send to", rank);
+        Outbox outbox = byRank[rank];
+        if (outbox == null) {
+            outbox = new Outbox(mailbox, mailbox.inbox.with(rank));
+            outbox.flow.allowAhead(ahead);
+            byRank[rank] = outbox;
+            inUse.add(outbox);
+        }
+        if (mailbox.elementType == null) {
+            outbox.needBuffer();
+        }
+        outbox.resetLimit();
+        mailbox.owner.mustFlush(outbox);
+        outbox.open = true;
+        return outbox;
+    }
+
+    /** Where the JIT inlines this and the format, a record of primitives is never allocated: no slow way is given it. */
+    private Outbox write(int rank, T message) {
+        if (message == null) {
+            throw mailbox.nullMessage();
+        }
+        Outbox outbox = outbox(rank);
+        if (fixed) {
+            byte[] buffer = outbox.buffer;
+            outbox.fill = format.write(message, buffer, outbox.fill, buffer.length);
+        } else {
+            writeVarying(outbox, message);
+        }
+        return outbox;
+    }
+
+    private void writeVarying(Outbox outbox, T message) {
+        if (mailbox.elementType != null) {
+            mailbox.requireRange("send", message, 0, 0);
+            writeArray(outbox, message, 0, Array.getLength(message));
             return;
         }
-        if (!fits) {
-            outbox.seal();
-            outbox.endWithPause();
+        int at = outbox.fill + Integer.BYTES;
+        byte[] buffer = outbox.buffer;
+        int end = format.hasUserEncoder() || at > buffer.length ? -1 : format.write(message, buffer, at, buffer.length);
+        if (end >= 0) {
+            commit(outbox, end);
+        } else {
+            byte[] bytes = format.encode(message);
+            writeBytes(outbox, array.hold(bytes), 0, bytes.length, bytes.length <= mailbox.load);
         }
-        System.arraycopy(bytes, 0, outbox.buffer, outbox.fill + Integer.BYTES, bytes.length);
-        commit(outbox, outbox.fill + Integer.BYTES + bytes.length);
+    }
+
+    /** The first array since a flush leaves at once, as most often a receive or a collective follows it. */
+    private void writeArray(Outbox outbox, Object elements, int offset, int count) {
+        long bytes = array.hold(elements).bytesOf(count);
+        if (bytes >= Format.MAX_BYTES) {
+            array.release();
+            throw new IllegalArgumentException("PE " + mailbox.office.health.myPe() + ": a message of " + mailbox
+                    + " would take " + bytes + " bytes, and the limit is 1 GiB. Send the array in parts.");
+        }
+        boolean packs = !outbox.idle && bytes <= (outbox.flow.link.isFar() ? mailbox.load / 2 : LONGEST_PACKED_NEAR);
+        outbox.idle = false;
+        writeBytes(outbox, array, array.bytesOf(offset), (int) bytes, packs);
+    }
+
+    private void writeBytes(Outbox outbox, Buffer message, long at, int bytes, boolean packs) {
+        try {
+            if (!packs) {
+                outbox.sendWhole(message, at, bytes);
+                return;
+            }
+            outbox.needBuffer();
+            if (bytes > outbox.buffer.length - outbox.fill - Integer.BYTES) {
+                outbox.seal();
+            }
+            message.read(at, outbox.memory, (long) outbox.fill + Integer.BYTES, bytes);
+            commit(outbox, outbox.fill + Integer.BYTES + bytes);
+        } finally {
+            array.release();
+        }
     }
 
     private static void commit(Outbox outbox, int end) {
@@ -115,38 +186,21 @@ final class Sender<T> {
         outbox.count++;
     }
 
-    /** Once for each parcel: handles what has arrived, and waits while the target is behind. */
-    void keepPace(Outbox outbox) {
-        if (outbox.isFull()) {
+    /** Once for each parcel: runs the receiver, unless the send is a receiver's own, and waits while the target is behind. */
+    private void keepPace(Outbox outbox) {
+        if (fixed && outbox.isFull()) {
             outbox.seal();
         }
         try {
-            mailbox.catchUp(outbox);
+            mailbox.office.health.check();
+            if (mailbox.hasReceiver() && mailbox.owner.receiving == null) {
+                mailbox.receivers.runUntilCaughtUp(outbox);
+            }
+            while (outbox.isBehind()) {
+                mailbox.office.waits.await(outbox);
+            }
         } finally {
             outbox.resetLimit();
         }
-    }
-
-    Outbox open(int rank) {
-        mailbox.requireUsable("send");
-        mailbox.requireMember("send to", rank);
-        Outbox outbox = outbox(rank);
-        outbox.open(postage.load());
-        owner.mustFlush(outbox);
-        return outbox;
-    }
-
-    private Outbox outbox(int rank) {
-        Outbox outbox = byRank[rank];
-        if (outbox == null) {
-            outbox = new Outbox(
-                    mailbox,
-                    rank,
-                    fixedBytes,
-                    new PostedMail(postage, postage.members().pe(rank)));
-            byRank[rank] = outbox;
-            inUse.add(outbox);
-        }
-        return outbox;
     }
 }

@@ -7,6 +7,9 @@ public interface Buffering {
     /** The calling thread enters something that may wait for other PEs. This starts its work on its way, and never waits. */
     void flush();
 
+    /** The calling thread polls for something, perhaps in a loop. What it holds back must leave within about 1 ms. */
+    default void flushIfDue() {}
+
     /** Throws if the calling thread may not enter a collective now. */
     default void requireCollectiveAllowed(Supplier<String> call) {}
 }

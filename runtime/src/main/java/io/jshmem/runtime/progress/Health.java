@@ -11,20 +11,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether the job can go on. The first bad news stands, and ends every wait. */
 public final class Health implements JobListener {
+    private static final int RESERVE_BYTES = 1 << 20;
+
     private final int myPe;
     private final boolean sharesProcess;
     private final Sleepers sleepers;
     private volatile @Nullable Supplier<RuntimeException> trouble;
     private volatile boolean shutDown;
+    private final Supplier<RuntimeException> afterBreakdown = this::afterBreakdown;
+    private @Nullable Throwable breakdown;
+
+    @SuppressWarnings("UnusedVariable") // It only takes up room.
+    private byte @Nullable [] reserve;
 
     public Health(int myPe, boolean sharesProcess, Sleepers sleepers) {
         this.myPe = myPe;
         this.sharesProcess = sharesProcess;
         this.sleepers = sleepers;
+        reserve = sharesProcess ? null : new byte[RESERVE_BYTES];
     }
 
     public int myPe() {
         return myPe;
+    }
+
+    boolean isSound() {
+        return trouble == null;
     }
 
     /** Throws if the job has failed or ended. */
@@ -47,9 +59,19 @@ public final class Health implements JobListener {
         report(() -> new PeerFailedException(pe, "PE " + pe + " failed: " + reason));
     }
 
-    /** A background thread of this PE met a failure that no call can report, so every wait does. */
-    public void broke(Throwable cause) {
-        report(() -> new ShmemException("PE " + myPe + " can no longer serve its peers: " + cause, cause));
+    /** This PE met a failure that no call can mend, so every wait reports it. It allocates nothing: the heap may be full. */
+    public synchronized void broke(Throwable cause) {
+        if (trouble == null) {
+            breakdown = cause;
+            trouble = afterBreakdown;
+            reserve = null;
+            sleepers.wakeAll();
+        }
+    }
+
+    /** Frees some heap, for the report of a program that has run out of it. */
+    public synchronized void releaseReserve() {
+        reserve = null;
     }
 
     @Override
@@ -82,6 +104,12 @@ public final class Health implements JobListener {
             trouble = news;
             sleepers.wakeAll();
         }
+    }
+
+    private ShmemException afterBreakdown() {
+        return breakdown instanceof ShmemException explained
+                ? new ShmemException(String.valueOf(explained.getMessage()), explained)
+                : new ShmemException("PE " + myPe + " can no longer serve its peers: " + breakdown, breakdown);
     }
 
     private IllegalStateException afterShutdown() {

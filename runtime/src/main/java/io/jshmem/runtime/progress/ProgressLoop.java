@@ -39,9 +39,10 @@ public final class ProgressLoop implements Waiter {
     private final Health health;
     private final Sleepers sleepers;
     private final @Nullable Profile profile;
-    private final Crowding crowding = new Crowding();
+    private final Oversubscription oversubscription = new Oversubscription();
     private volatile Poller[] pollers = {};
     private volatile Buffering[] buffering = {};
+    private volatile BooleanSupplier beforeSleep = () -> false;
     private volatile long longestSleepNanos = LONGEST_SLEEP_NANOS;
 
     public ProgressLoop(Health health, Sleepers sleepers, @Nullable Profile profile) {
@@ -63,6 +64,15 @@ public final class ProgressLoop implements Waiter {
         buffering = more;
     }
 
+    /** Names what must be done before a thread sleeps. If that returns true, the thread looks once more first. */
+    public void beforeSleep(BooleanSupplier preparation) {
+        beforeSleep = preparation;
+    }
+
+    public boolean hasSleepers() {
+        return !sleepers.isEmpty();
+    }
+
     /** For a transport that does not see arrivals, and so cannot wake a sleeper. */
     public void sleepBriefly() {
         longestSleepNanos = LONGEST_BLIND_SLEEP_NANOS;
@@ -72,6 +82,13 @@ public final class ProgressLoop implements Waiter {
     public void flush() {
         for (Buffering layer : buffering) {
             layer.flush();
+        }
+    }
+
+    /** Call it in each call that polls, whatever that finds. */
+    public void flushIfDue() {
+        for (Buffering layer : buffering) {
+            layer.flushIfDue();
         }
     }
 
@@ -90,11 +107,12 @@ public final class ProgressLoop implements Waiter {
     public synchronized void stop() {
         pollers = new Poller[0];
         buffering = new Buffering[0];
+        beforeSleep = () -> false;
     }
 
     /** Whether a caller may spin for a moment by itself, before it calls {@link #await}. */
     public boolean allowsSpinning() {
-        return profile == null && crowding.allowsSpinning();
+        return profile == null && oversubscription.allowsSpinning();
     }
 
     /** How often a caller in a hurry may pause and look for itself before it calls {@link #await}. */
@@ -150,7 +168,7 @@ public final class ProgressLoop implements Waiter {
      * the clock or pausing between two looks would add about 30 ns to such a wait.
      */
     private boolean look(Wait wait) {
-        for (int looks = crowding.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1; looks > 0; looks--) {
+        for (int looks = oversubscription.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1; looks > 0; looks--) {
             if (wait.isOver()) {
                 return true;
             }
@@ -198,8 +216,8 @@ public final class ProgressLoop implements Waiter {
                 if (waited >= timeoutNanos) {
                     return false;
                 }
-                boolean mayYield = idle < YIELD_NANOS && crowding.allowsYielding(now);
-                if (idle < spinNanos && crowding.allowsSpinning()) {
+                boolean mayYield = idle < YIELD_NANOS && oversubscription.allowsYielding(now);
+                if (idle < spinNanos && oversubscription.allowsSpinning()) {
                     Thread.onSpinWait();
                 } else if (sleeper == null && (!mayYield || waited > YIELD_NANOS)) {
                     sleeper = sleepers.add(wait, start);
@@ -226,11 +244,14 @@ public final class ProgressLoop implements Waiter {
         long before = System.nanoTime();
         Thread.yield();
         if (!thread.isVirtual()) {
-            crowding.yielded(before, System.nanoTime());
+            oversubscription.yielded(before, System.nanoTime());
         }
     }
 
     private void sleep(Wait wait, Thread thread, long idle, long timeLeft) {
+        if (beforeSleep.getAsBoolean()) {
+            return;
+        }
         Bell bell = wait.bell();
         long nanos = Math.clamp(idle / OVERSLEEP_DIVISOR, SHORTEST_SLEEP_NANOS, longestSleepNanos);
         if (bell != null && !thread.isVirtual()) {

@@ -45,6 +45,10 @@ public final class Sleepers {
         remark = text;
     }
 
+    boolean isEmpty() {
+        return all.isEmpty();
+    }
+
     public void wakeAll() {
         if (!all.isEmpty()) {
             all.forEach(Sleeper::wake);

@@ -26,15 +26,15 @@ final class Batch {
     private final Links links;
     private final int capacity;
     private final int resultCapacity;
-    private final Queue<Landings> unanswered = new ConcurrentLinkedQueue<>();
+    private final Queue<PendingResults> unanswered = new ConcurrentLinkedQueue<>();
     private volatile long sent;
     private volatile long answered;
 
     // Under this batch's lock, which is never held while waiting for the peer.
     private byte[] bytes = {};
-    private int fill = Parcel.BODY;
+    private int fill;
     private long region = NO_REGION;
-    private Landings landings = new Landings(null);
+    private PendingResults results = new PendingResults(null);
     private boolean watched;
     private long ticketAtLastLook;
     private int fillAtLastLook;
@@ -44,7 +44,7 @@ final class Batch {
         this.pe = pe;
         this.owner = owner;
         this.links = links;
-        capacity = Parcel.BODY + load;
+        capacity = load;
         resultCapacity = load - load / BatchFormat.BYTES_PER_FLAG_BYTE;
     }
 
@@ -74,7 +74,7 @@ final class Batch {
     /** Appends a get into one element of a {@code long[]} or a {@code double[]}. */
     synchronized long appendGet(Caller caller, long regionId, long word, Object javaArray, int index) {
         long ticket = end(begin(regionId, word, 0, Long.BYTES), caller, javaArray, Long.BYTES);
-        landings.aimLastAt(index);
+        results.aimLastAt(index);
         return ticket;
     }
 
@@ -108,15 +108,15 @@ final class Batch {
     }
 
     synchronized void send() {
-        if (landings.requests() == 0) {
+        if (results.requests() == 0) {
             return;
         }
-        unanswered.add(landings);
-        owner.count(landings.requests());
+        unanswered.add(results);
+        owner.count(results.requests());
         int length = fill;
-        fill = Parcel.BODY;
+        fill = 0;
         region = NO_REGION;
-        landings = new Landings(landings);
+        results = new PendingResults(results);
         sent = sent + 1;
         links.send(pe, Parcel.REQUEST, bytes, length);
     }
@@ -128,14 +128,14 @@ final class Batch {
     }
 
     /**
-     * The clerk's regular look: sends a batch that has stopped growing, or has grown old.
+     * The progress thread's regular look: sends a batch that has stopped growing, or has grown old.
      *
-     * @return whether anything was appended since the last look. If not, the clerk need not look again.
+     * @return whether anything was appended since the last look. If not, the progress thread need not look again.
      */
     synchronized boolean look(long now) {
         long ticket = sent + 1;
         boolean grew = ticket != ticketAtLastLook || fill != fillAtLastLook;
-        if (ticket != ticketAtLastLook || fillAtLastLook == Parcel.BODY) {
+        if (ticket != ticketAtLastLook || fillAtLastLook == 0) {
             firstSeen = now;
         }
         ticketAtLastLook = ticket;
@@ -150,7 +150,7 @@ final class Batch {
     /** Makes room, writes the request's first word, and returns where its operands go. */
     private int begin(long regionId, long word, int operandBytes, int resultBytes) {
         int needed = 2 * Long.BYTES + operandBytes;
-        if (fill + needed > bytes.length || landings.resultBytes() + resultBytes > resultCapacity) {
+        if (fill + needed > bytes.length || results.resultBytes() + resultBytes > resultCapacity) {
             makeRoom(needed, resultBytes);
         }
         if (regionId != region) {
@@ -163,7 +163,7 @@ final class Batch {
     }
 
     private void makeRoom(int needed, int resultBytes) {
-        if (fill + needed > capacity || landings.resultBytes() + resultBytes > resultCapacity) {
+        if (fill + needed > capacity || results.resultBytes() + resultBytes > resultCapacity) {
             send();
         }
         if (fill + needed > bytes.length) {
@@ -182,8 +182,8 @@ final class Batch {
 
     private long end(int end, Caller caller, @Nullable Object result, int resultBytes) {
         fill = end;
-        landings.add(caller.failures(), result, resultBytes);
-        if (!watched && caller.leavesIt()) {
+        results.add(caller.failures(), result, resultBytes);
+        if (!watched && caller.staysBuffered()) {
             watched = true;
             owner.watch(this);
         }

@@ -9,7 +9,7 @@ import io.jshmem.spi.spml.NumberType;
  *
  * <pre>
  * request:  | offset:48  detail:12  code:4 | operands |
- * reply:    | link's header | the requests' results, in order | if any was refused: count:4, their numbers as bits, a reason |
+ * reply:    | the requests' results, in order | if any was refused: count:4, their numbers as bits, a reason |
  * </pre>
  */
 @SuppressWarnings("EnumOrdinal") // All PEs of a job run one release.

@@ -61,13 +61,13 @@ final class BatchServer {
         if (reply.length == 0) {
             reply = new byte[load + Links.HEADER_ROOM];
         }
-        request = batch.bytes();
-        next = Parcel.BODY;
+        request = batch.bytes;
+        next = 0;
         touchedUpTo = 0;
-        replyFill = Parcel.BODY;
-        for (int number = 0; next < batch.length(); ) {
+        replyFill = 0;
+        for (int number = 0; next < batch.length; ) {
             if (next >= touchedUpTo) {
-                touchAhead(batch.length());
+                touchAhead(batch.length);
             }
             long word = takeWord();
             if (BatchFormat.code(word) == BatchFormat.REGION) {
@@ -86,8 +86,7 @@ final class BatchServer {
         // As after a quiet on mapped memory, no later load may pass these stores.
         VarHandle.fullFence();
         select(null);
-        links.send(batch.sender(), Parcel.REPLY, reply, refused.isEmpty() ? replyFill : appendRefusals());
-        links.recycle(batch);
+        links.send(batch.sender, Parcel.REPLY, reply, refused.isEmpty() ? replyFill : appendRefusals());
     }
 
     /**

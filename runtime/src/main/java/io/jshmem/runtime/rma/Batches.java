@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 
-/** A PE's batches, one for each target that it has sent requests to, and the clerk's chore of sending those left behind. */
+/** A PE's batches, one for each target that it has sent requests to, and the progress thread's chore of sending those left behind. */
 public final class Batches implements Buffering {
     /** A batch that has not grown for this long leaves. Each look takes some microseconds from the program. */
     private static final long LOOK_NANOS = 400_000;
@@ -36,7 +36,7 @@ public final class Batches implements Buffering {
     private final Map<Integer, Batch> byPe = new ConcurrentHashMap<>();
     private final Queue<Batch> watched = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean inUse = new AtomicBoolean();
-    private final AtomicBoolean clerkLooks = new AtomicBoolean();
+    private final AtomicBoolean threadLooks = new AtomicBoolean();
     private final LongAdder operations = new LongAdder();
     private final LongAdder sent = new LongAdder();
     private long lastLook = System.nanoTime();
@@ -50,8 +50,7 @@ public final class Batches implements Buffering {
         this.gathering = gathering;
         load = links.loadFor(job.nPes());
         window = Math.clamp(UNANSWERED_BYTES / load / job.nPes(), 2, 16);
-        links.handle(Parcel.REQUEST, new BatchServer(links, table, load)::serve);
-        links.handle(Parcel.REPLY, this::answer);
+        links.handleBatches(new BatchServer(links, table, load)::serve, this::answer);
         links.assign(this::look);
     }
 
@@ -65,9 +64,9 @@ public final class Batches implements Buffering {
         return sent.sum();
     }
 
-    /** Peers will send requests, perhaps over shelves. */
+    /** Peers will send requests, perhaps over rings. */
     public void expectRequests() {
-        links.open();
+        links.serveInBackground();
     }
 
     @Override
@@ -94,7 +93,7 @@ public final class Batches implements Buffering {
         if (inUse.compareAndSet(false, true)) {
             waits.addBuffering(this);
         }
-        links.open();
+        links.serveInBackground();
         return byPe.computeIfAbsent(pe, _ -> new Batch(pe, this, links, load));
     }
 
@@ -122,8 +121,8 @@ public final class Batches implements Buffering {
 
     void watch(Batch batch) {
         watched.add(batch);
-        if (clerkLooks.compareAndSet(false, true)) {
-            links.hurryClerk();
+        if (threadLooks.compareAndSet(false, true)) {
+            links.hurry();
         }
     }
 
@@ -132,7 +131,7 @@ public final class Batches implements Buffering {
             @Override
             public boolean isOver() {
                 if (!links.isFar(batch.pe())) {
-                    // The reply lies on a shelf, and this wait, unlike a transport's own, may fetch it.
+                    // The reply lies in a ring, and this wait, unlike a transport's own, may fetch it.
                     links.serveNow();
                 }
                 return condition.getAsBoolean();
@@ -151,12 +150,11 @@ public final class Batches implements Buffering {
     }
 
     private void answer(Parcel reply) {
-        Objects.requireNonNull(byPe.get(reply.sender())).answer(reply, job.myPe());
-        links.recycle(reply);
+        Objects.requireNonNull(byPe.get(reply.sender)).answer(reply, job.myPe());
     }
 
     private long look(long now) {
-        if (!clerkLooks.get()) {
+        if (!threadLooks.get()) {
             return Links.Chore.NEVER;
         }
         if (now - lastLook < LOOK_NANOS) {
@@ -168,7 +166,7 @@ public final class Batches implements Buffering {
             return LOOK_NANOS;
         }
         burst.end();
-        clerkLooks.set(false);
-        return !watched.isEmpty() && clerkLooks.compareAndSet(false, true) ? LOOK_NANOS : Links.Chore.NEVER;
+        threadLooks.set(false);
+        return !watched.isEmpty() && threadLooks.compareAndSet(false, true) ? LOOK_NANOS : Links.Chore.NEVER;
     }
 }

@@ -326,7 +326,7 @@ final class BatchingChannel implements PeerChannel {
     private void finish(Lane lane, boolean small, @Nullable Caller caller) {
         if (caller == null) {
             lane.startedDirectly();
-        } else if (caller.leavesIt()) {
+        } else if (caller.staysBuffered()) {
             return;
         } else {
             lane.sendRequests();

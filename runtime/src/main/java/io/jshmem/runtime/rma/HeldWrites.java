@@ -21,7 +21,7 @@ final class HeldWrites {
     private record Write(int pe, long epoch, boolean atomic, Runnable delivery) {}
 
     private final Channel channel;
-    private final Patience patience;
+    private final DelayBudget delays;
     private final ReentrantLock delivering = new ReentrantLock();
     private List<Write> held = new ArrayList<>();
     private long heldBytes;
@@ -32,9 +32,9 @@ final class HeldWrites {
     private volatile boolean closed;
     private @Nullable RuntimeException failure;
 
-    HeldWrites(Channel channel, Patience patience) {
+    HeldWrites(Channel channel, DelayBudget delays) {
         this.channel = channel;
-        this.patience = patience;
+        this.delays = delays;
     }
 
     /** Whether a write is small enough to keep a copy of. */
@@ -46,7 +46,7 @@ final class HeldWrites {
         boolean full;
         synchronized (this) {
             if (held.isEmpty()) {
-                dueAt = System.nanoTime() + patience.nextHoldNanos();
+                dueAt = System.nanoTime() + delays.nextHoldNanos();
             }
             held.add(new Write(pe, epoch, atomic, delivery));
             heldBytes += bytes;
@@ -124,7 +124,7 @@ final class HeldWrites {
     private void deliverEpoch(List<Write> writes) {
         Map<Integer, Integer> toOvertake = new HashMap<>();
         writes.forEach(write -> toOvertake.merge(write.pe(), 1, Integer::sum));
-        toOvertake.replaceAll((_, count) -> count == 1 ? 0 : patience.overtakenAmong(count));
+        toOvertake.replaceAll((_, count) -> count == 1 ? 0 : delays.overtakenAmong(count));
         boolean[] late = new boolean[writes.size()];
         int lastEarlyAtomic = -1;
         for (int i = 0; i < late.length; i++) {
@@ -143,7 +143,7 @@ final class HeldWrites {
         }
         if (!overtaken.isEmpty()) {
             channel.quiet();
-            pause(patience.nextHoldNanos());
+            pause(delays.nextHoldNanos());
             overtaken.stream()
                     .filter(_ -> !closed)
                     .forEach(write -> write.delivery().run());

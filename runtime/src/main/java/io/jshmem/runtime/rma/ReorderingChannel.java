@@ -18,9 +18,9 @@ final class ReorderingChannel implements PeerChannel {
     private final List<Runnable> gets = new ArrayList<>();
     private final ReentrantLock getting = new ReentrantLock();
 
-    ReorderingChannel(Channel channel, Patience patience) {
+    ReorderingChannel(Channel channel, DelayBudget delays) {
         this.channel = channel;
-        writes = new HeldWrites(channel, patience);
+        writes = new HeldWrites(channel, delays);
     }
 
     @Override

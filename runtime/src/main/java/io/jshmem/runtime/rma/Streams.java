@@ -2,7 +2,6 @@ package io.jshmem.runtime.rma;
 
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
-import io.jshmem.runtime.link.Shelves;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.spi.Job;
@@ -22,11 +21,11 @@ public final class Streams {
     private final Routes routes;
     private final Health health;
     private final Batches batches;
-    private final @Nullable Patience patience;
+    private final @Nullable DelayBudget delays;
     private final @Nullable Profile profile;
     private final Set<Stream> others = ConcurrentHashMap.newKeySet();
     private final Channel internal;
-    private final Channel shelving;
+    private final Channel forRings;
     private final Stream defaultStream;
     private boolean neighboursMapped;
 
@@ -42,9 +41,9 @@ public final class Streams {
         this.health = health;
         this.batches = batches;
         this.profile = profile;
-        patience = orderingSeed.isPresent() ? new Patience(orderingSeed.getAsLong(), job.myPe()) : null;
+        delays = orderingSeed.isPresent() ? new DelayBudget(orderingSeed.getAsLong(), job.myPe()) : null;
         internal = counted(new RoutingChannel(this, false), _ -> false);
-        shelving = new RoutingChannel(this, false);
+        forRings = new RoutingChannel(this, false);
         defaultStream = newStream();
     }
 
@@ -64,30 +63,19 @@ public final class Streams {
         return batches;
     }
 
-    /** The order check's dice, if it is on. */
-    public @Nullable Patience patience() {
-        return patience;
+    /** The order check's delays, if it is on. */
+    public @Nullable DelayBudget delays() {
+        return delays;
     }
 
-    /** What shelves need of a transport. It is not counted, since the profile counts the parcels' contents. */
-    public Shelves.FarAccess forShelves() {
-        Channel channel = shelving;
-        return new Shelves.FarAccess() {
-            @Override
-            public void get(PeerKey key, long offset, MemorySegment destination) {
-                channel.get(key, offset, destination);
-            }
-
-            @Override
-            public void add(PeerKey key, long offset, long value) {
-                channel.post(key, offset, AtomicOp.ADD, Long.BYTES, value);
-            }
-        };
+    /** For rings that are not mapped. It is not counted, since the profile counts the parcels' contents. */
+    public Channel forRings() {
+        return forRings;
     }
 
     /** Whether the program's operations may skip their channel when the peer is mapped. */
     public boolean allowsShortcut() {
-        return patience == null && profile == null;
+        return delays == null && profile == null;
     }
 
     /** For collectives, locks and keys, so that completing those never completes the program's own operations. */
@@ -117,14 +105,14 @@ public final class Streams {
     /** Completes the runtime's own operations, before the PEs part. */
     public void quietInternal() {
         internal.quiet();
-        shelving.quiet();
+        forRings.quiet();
     }
 
     public void closeAll() {
         List.copyOf(others).forEach(Stream::close);
         defaultStream.close();
         internal.close();
-        shelving.close();
+        forRings.close();
     }
 
     int pes() {
@@ -144,7 +132,7 @@ public final class Streams {
     private Stream newStream() {
         RoutingChannel routing = new RoutingChannel(this, true);
         PeerChannel channel = counted(routing, batches.links()::isFar);
-        return new Stream(this, routing, patience == null ? channel : new ReorderingChannel(channel, patience));
+        return new Stream(this, routing, delays == null ? channel : new ReorderingChannel(channel, delays));
     }
 
     private PeerChannel counted(PeerChannel channel, IntPredicate crossesNetwork) {

@@ -2,7 +2,9 @@ package io.jshmem.runtime.startup;
 
 import io.jshmem.memheap.SegmentTable;
 import io.jshmem.memheap.Sizes;
+import io.jshmem.runtime.message.MailLimits;
 import io.jshmem.spi.Settings;
+import java.io.File;
 import java.util.Locale;
 import java.util.OptionalLong;
 
@@ -20,13 +22,12 @@ public record JobSettings(
         long hangReportNanos,
         OptionalLong orderingSeed,
         String profileFile,
-        long maxBacklogBytes,
+        MailLimits mail,
         boolean batching) {
     static final long AUTO = Long.MIN_VALUE;
 
     private static final long LARGEST_FIRST_SEGMENT = 1L << 46;
     private static final int MOST_TEAMS = 1 << 20;
-    private static final long SMALLEST_AUTO_BACKLOG = 64 << 20;
 
     /** Refuses bad settings before any PE starts. */
     static void check(Settings settings) {
@@ -58,9 +59,7 @@ public record JobSettings(
                 settings.getDuration("runtime.hang-report").toNanos(),
                 orderingSeed(settings),
                 settings.getString("runtime.profile"),
-                word(settings, "runtime.mailbox.max-backlog").equals("auto")
-                        ? Math.max(SMALLEST_AUTO_BACKLOG, Runtime.getRuntime().maxMemory() / 4)
-                        : settings.getBytes("runtime.mailbox.max-backlog"),
+                mailLimits(settings),
                 settings.getBoolean("runtime.batching"));
     }
 
@@ -68,6 +67,18 @@ public record JobSettings(
     String sharedByAllPes() {
         return "memheap.size " + firstSegmentBytes + ", " + keyExchange.name().toLowerCase(Locale.ROOT) + " keys"
                 + ", runtime.max-teams " + maxTeams + (profileFile.isEmpty() ? " and no profile" : " and a profile");
+    }
+
+    private static MailLimits mailLimits(Settings settings) {
+        long backlog = word(settings, "runtime.mailbox.max-backlog").equals("auto")
+                ? Runtime.getRuntime().maxMemory() / 4
+                : settings.getBytes("runtime.mailbox.max-backlog");
+        String named = settings.getString("runtime.mailbox.spill-dir");
+        File folder = new File(named.isEmpty() ? System.getProperty("java.io.tmpdir") : named);
+        if (!named.isEmpty() && !(folder.isDirectory() && folder.canWrite())) {
+            throw settings.invalid("runtime.mailbox.spill-dir", "name a folder that exists and that you may write to");
+        }
+        return new MailLimits(backlog, settings.getBytes("runtime.mailbox.max-spill"), folder.toPath());
     }
 
     private static OptionalLong orderingSeed(Settings settings) {

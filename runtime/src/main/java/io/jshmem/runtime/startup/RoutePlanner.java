@@ -15,11 +15,11 @@ final class RoutePlanner {
     private static final int INCOHERENT = 2;
     private static final int INCOMPLETE = 4;
 
-    private static final int NEIGHBOUR_BY_SHELF = 8;
-    private static final int FAR_PE_BY_SHELF = 16;
+    private static final int NEIGHBOUR_BY_RING = 8;
+    private static final int FAR_PE_BY_RING = 16;
 
     /** The routes, and whether any PE reaches a neighbour, or another node, by a transport without a messenger. */
-    record Plan(Routes routes, boolean nearShelves, boolean farShelves) {}
+    record Plan(Routes routes, boolean nearRings, boolean farRings) {}
 
     private RoutePlanner() {}
 
@@ -29,7 +29,7 @@ final class RoutePlanner {
         List<Routes.Named> inUse = new ArrayList<>();
         List<Integer> incoherent = new ArrayList<>();
         List<String> partial = new ArrayList<>();
-        int shelves = 0;
+        int rings = 0;
         for (String name : roster.order(Framework.SPML)) {
             Transport transport = selection.open(Framework.SPML, name).orElse(null);
             if (transport == null) {
@@ -46,10 +46,10 @@ final class RoutePlanner {
                 incoherent.add(inUse.size());
             }
             inUse.add(new Routes.Named(name, transport));
-            shelves |= flags;
+            rings |= flags;
             if ((flags & INCOMPLETE) == 0) {
                 Routes routes = new Routes(inUse, byPe, atomicsCarrier(inUse, incoherent, selection, voting, roster));
-                return new Plan(routes, (shelves & NEIGHBOUR_BY_SHELF) != 0, (shelves & FAR_PE_BY_SHELF) != 0);
+                return new Plan(routes, (rings & NEIGHBOUR_BY_RING) != 0, (rings & FAR_PE_BY_RING) != 0);
             }
             partial.add(name);
         }
@@ -66,14 +66,14 @@ final class RoutePlanner {
     }
 
     private static int claim(Transport transport, byte[] byPe, byte index, Roster roster) {
-        boolean byShelf = transport.messenger().isEmpty();
+        boolean byRing = transport.messenger().isEmpty();
         int flags = 0;
         for (int pe = 0; pe < byPe.length; pe++) {
             if (byPe[pe] == UNREACHED && transport.reaches(pe)) {
                 byPe[pe] = index;
                 flags |= USED;
-                if (byShelf && pe != roster.myPe()) {
-                    flags |= roster.isNeighbour(pe) ? NEIGHBOUR_BY_SHELF : FAR_PE_BY_SHELF;
+                if (byRing && pe != roster.myPe()) {
+                    flags |= roster.isNeighbour(pe) ? NEIGHBOUR_BY_RING : FAR_PE_BY_RING;
                 }
             } else if (byPe[pe] == UNREACHED) {
                 flags |= INCOMPLETE;

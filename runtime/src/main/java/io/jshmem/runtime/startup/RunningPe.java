@@ -9,6 +9,7 @@ import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.ComponentErrors;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.runtime.progress.ProgressLoop;
+import io.jshmem.runtime.progress.RemoteFailure;
 import io.jshmem.runtime.rma.Streams;
 import io.jshmem.runtime.team.Teams;
 import io.jshmem.spi.ComponentException;
@@ -37,8 +38,9 @@ public record RunningPe(
     /** The totals of the components and of the runtime itself. */
     public Map<String, Long> counters() {
         Map<String, Long> all = componentCounters.get();
-        all.put("runtime.link.parcels", links.handled());
+        all.put("runtime.link.parcels", links.parcels());
         all.put("runtime.mail.messages", post.messagesSent());
+        all.put("runtime.mail.spilled-bytes", post.spilledBytes());
         all.put("runtime.batch.operations", streams.batches().operations());
         all.put("runtime.batch.batches", streams.batches().sent());
         return all;
@@ -79,6 +81,8 @@ public record RunningPe(
 
     /** Leaves alone, because the program threw {@code cause}. */
     public void fail(Throwable cause) {
+        health.releaseReserve();
+        RemoteFailure.deferToOrigin(cause);
         try {
             try {
                 bootstrap.fail(cause);

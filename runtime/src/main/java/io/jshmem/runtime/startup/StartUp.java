@@ -9,10 +9,9 @@ import io.jshmem.memheap.Segment;
 import io.jshmem.memheap.SegmentTable;
 import io.jshmem.memheap.SymmetricHeap;
 import io.jshmem.runtime.bootstrap.ProcessTimeout;
-import io.jshmem.runtime.link.FrameQueues;
 import io.jshmem.runtime.link.Links;
-import io.jshmem.runtime.link.ShelfLayout;
-import io.jshmem.runtime.link.Shelves;
+import io.jshmem.runtime.link.RingLayout;
+import io.jshmem.runtime.link.Rings;
 import io.jshmem.runtime.memory.Memory;
 import io.jshmem.runtime.message.PostOffice;
 import io.jshmem.runtime.profile.Profile;
@@ -25,7 +24,6 @@ import io.jshmem.runtime.rma.Streams;
 import io.jshmem.runtime.team.ScratchPool;
 import io.jshmem.runtime.team.TeamServices;
 import io.jshmem.runtime.team.Teams;
-import io.jshmem.runtime.team.WideStageArea;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.PeerLostException;
@@ -47,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a thread from settings to a running PE, in step with the other PEs. */
 public final class StartUp {
-    /** The most PEs in a job. A team's scratch grows by 8 bytes for each. */
+    /** The most PEs in a job. */
     private static final int MOST_PES = 1 << 20;
 
     private static final List<Class<?>> SERVICES = List.of(Settings.class, Job.class, Waiter.class, NodeServices.class);
@@ -139,39 +137,33 @@ public final class StartUp {
                 waits.sleepBriefly();
             }
         }
-        Links links = new Links(roster, routes, health, waits);
+        RingLayout rings = new RingLayout(roster, plan.farRings());
+        Links links = new Links(roster, routes, rings, health, waits);
         linked = links;
         SegmentTable table = new SegmentTable(roster, routes, providers::createForHeap, settings.keyExchange());
         opened = table;
         Batches batches = new Batches(roster, links, table, waits, health, settings.batching());
         Streams streams = new Streams(roster, routes, health, batches, orderingSeed(settings, roster), profile);
-        PostOffice post = new PostOffice(links, waits, streams, settings.maxBacklogBytes(), profile);
-        sleepers.remark(post::describeBacklog);
-        FrameQueues frames = new FrameQueues(links);
+        PostOffice post = new PostOffice(links, waits, streams, settings.mail(), profile);
 
         long userBytes = settings.firstSegmentBytes();
-        long scratchBytes = ScratchPool.byteSize(roster.nPes(), settings.maxTeams());
-        ShelfLayout shelves = new ShelfLayout(roster, plan.farShelves());
+        long scratchBytes = ScratchPool.byteSize(settings.maxTeams());
         Segment first = table.addFirst(
                 userBytes,
-                scratchBytes + shelves.byteSize() + WideStageArea.BYTES,
+                scratchBytes + rings.byteSize(),
                 new LauncherKeys(bootstrap),
                 streams.internal()::get,
                 voting);
-        ScratchPool pool = new ScratchPool(first, table.runtimeStart(), roster.nPes(), settings.maxTeams());
-        long shelvesStart = table.runtimeStart() + scratchBytes;
-        Shelves.prepare(shelves, first, shelvesStart);
+        ScratchPool pool = new ScratchPool(first, table.runtimeStart(), settings.maxTeams());
+        long ringsStart = table.runtimeStart() + scratchBytes;
+        Rings.prepare(rings, first, ringsStart);
         // This vote also keeps peers out of the private area until it is backed.
         boolean nodesMapped = mapsNeighbours(first, roster, routes, voting);
         streams.neighboursAreMapped(nodesMapped);
-        boolean noUnmappedShelves = !plan.farShelves() && (nodesMapped || !plan.nearShelves());
         links.start(
-                new Shelves(roster, shelves, first, shelvesStart, nodesMapped, streams.forShelves()),
-                noUnmappedShelves);
-
-        WideStageArea wideStage = new WideStageArea(first, shelvesStart + shelves.byteSize());
-        TeamServices forTeams = new TeamServices(waits, health, frames, wideStage, noUnmappedShelves, profile);
-        Teams teams = new Teams(roster, nodesMapped, pool, streams, forTeams);
+                new Rings(roster, rings, first, ringsStart, nodesMapped, streams.forRings()),
+                !plan.farRings() && (nodesMapped || !plan.nearRings()));
+        Teams teams = new Teams(roster, nodesMapped, new TeamServices(waits, health, links, pool, profile));
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
         SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes, roster.peakHeapBytes());
         Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits);

@@ -1,19 +1,17 @@
 package io.jshmem.runtime.team;
 
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.jshmem.runtime.link.Words;
 import java.nio.LongBuffer;
 
 /**
- * What a member says in one round, and what the members heard so far add up to. In memory it is one cache line:
+ * What a member says in one round, and what the members heard so far add up to. It is the same in shared memory and on a
+ * link, and with few words and a short attachment it is one cache line:
  *
  * <pre>
- * | round | signature | payload: 5 words | checksum |
+ * | round:4 attachment's length:4 | signature | payload: up to 5 words | attachment |
  * </pre>
  *
- * Within a node the round's number is written last. On the network no order holds within a put, so the checksum tells
- * when all of it is there. Places count words.
+ * In shared memory the first word is written last. Places count words.
  */
 public final class Ballot {
     public static final int MOST_WORDS = 5;
@@ -21,7 +19,6 @@ public final class Ballot {
     static final int PAYLOAD = 2;
 
     private static final int SIGNATURE = 1;
-    private static final int CHECKSUM = PAYLOAD + MOST_WORDS;
     private static final long MISMATCH = 0;
 
     /** Combines two members' payloads word by word; {@code lower} is that of the lower ranks. */
@@ -31,10 +28,28 @@ public final class Ballot {
     }
 
     final long[] payload = new long[MOST_WORDS];
+
     private long expected;
     private boolean agreed;
     private int words;
     private Combiner combiner = (_, lower, _) -> lower;
+
+    /** Where the attachment starts, in bytes, after so many words of payload. */
+    static int bytesBefore(int words) {
+        return (PAYLOAD + words) * Long.BYTES;
+    }
+
+    static boolean isThere(LongBuffer memory, int at, int round) {
+        return (int) (Words.getAcquire(memory, at) >>> Integer.SIZE) == round;
+    }
+
+    static int attachedBytes(LongBuffer memory, int at) {
+        return (int) memory.get(at);
+    }
+
+    static long wordOf(LongBuffer memory, int at, int word) {
+        return memory.get(at + PAYLOAD + word);
+    }
 
     void begin(long signature, int words, Combiner combiner) {
         this.expected = signature == MISMATCH ? 1 : signature;
@@ -48,39 +63,16 @@ public final class Ballot {
         return agreed;
     }
 
-    /** A job's first rounds run before the JIT has optimised them, and a buffer is then far quicker than a segment. */
-    static LongBuffer wordsOf(MemorySegment slot) {
-        return slot.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
+    int byteSize() {
+        return bytesBefore(words);
     }
 
-    static int place(long offset) {
-        return (int) offset / Long.BYTES;
-    }
-
-    static boolean isThere(LongBuffer memory, int at, long round) {
-        long seen = memory.get(at);
-        VarHandle.acquireFence();
-        return seen == round;
-    }
-
-    static boolean isThereWhole(LongBuffer memory, int at, long round) {
-        boolean whole = isThere(memory, at, round) && memory.get(at + CHECKSUM) == checksum(memory, at);
-        VarHandle.acquireFence();
-        return whole;
-    }
-
-    void write(LongBuffer memory, int at, long round) {
+    void write(LongBuffer memory, int at, int round, int attachedBytes) {
         memory.put(at + SIGNATURE, agreed ? expected : MISMATCH);
         for (int word = 0; word < words; word++) {
             memory.put(at + PAYLOAD + word, payload[word]);
         }
-        VarHandle.releaseFence();
-        memory.put(at, round);
-    }
-
-    void writeSealed(LongBuffer memory, long round) {
-        write(memory, 0, round);
-        memory.put(CHECKSUM, checksum(memory, 0));
+        Words.setRelease(memory, at, (long) round << Integer.SIZE | attachedBytes);
     }
 
     /** Combines the ballots in {@code slots} in order, with ours standing in for the one at {@code ourSlot}. */
@@ -99,33 +91,21 @@ public final class Ballot {
     }
 
     /** Takes another's ballot in place of ours. */
-    void adopt(LongBuffer memory, int at) {
-        agreed &= memory.get(at + SIGNATURE) == expected;
+    void adopt(LongBuffer theirs) {
+        agreed &= theirs.get(SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
-            payload[word] = wordOf(memory, at, word);
+            payload[word] = wordOf(theirs, 0, word);
         }
     }
 
     /** Adds another's ballot to ours. Both sides of an exchange combine in rank order, and so get the same bits. */
-    void add(LongBuffer memory, int at, boolean theirsIsLower) {
-        agreed &= memory.get(at + SIGNATURE) == expected;
+    void add(LongBuffer theirs, boolean theirsIsLower) {
+        agreed &= theirs.get(SIGNATURE) == expected;
         for (int word = 0; word < words; word++) {
-            long theirs = wordOf(memory, at, word);
+            long other = wordOf(theirs, 0, word);
             payload[word] = theirsIsLower
-                    ? combiner.combine(word, theirs, payload[word])
-                    : combiner.combine(word, payload[word], theirs);
+                    ? combiner.combine(word, other, payload[word])
+                    : combiner.combine(word, payload[word], other);
         }
-    }
-
-    static long wordOf(LongBuffer memory, int at, int word) {
-        return memory.get(at + PAYLOAD + word);
-    }
-
-    private static long checksum(LongBuffer memory, int at) {
-        long sum = 0;
-        for (int word = 0; word < CHECKSUM; word++) {
-            sum = Signature.mix(sum, memory.get(at + word));
-        }
-        return sum;
     }
 }

@@ -5,55 +5,47 @@ import io.jshmem.memheap.Sizes;
 import io.jshmem.spi.NoMemoryException;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.Objects;
 
 /**
- * The scratch of a PE's teams, in the first segment's private area: a slot for each. Records come in pairs, used in turn,
- * since a member may be one round ahead of another. Words that different PEs write lie 128 bytes apart, because cores
- * fetch cache lines in pairs.
+ * The scratch of a PE's teams, in the first segment's private area: a slot for each, which its neighbours read. The two
+ * ballots are used in turn, since a member may be one round ahead of another. Words that different PEs write lie 128 bytes
+ * apart, because cores fetch cache lines in pairs.
  *
  * <pre>
- * slot:  | own record x2 | result x2 | bells | farewells | note | stage x2 | inbox: steps x 2 records | table: nPes + 1 longs |
+ * slot:  | ballot and its attachment x2 | bells | farewells |
  * </pre>
  */
 public final class ScratchPool {
     static final int WORLD_SLOT = 0;
     static final int SHARED_SLOT = 1;
 
-    static final long APART = 128;
-    static final long RECORD_BYTES = 64;
-    static final long NOTE_BYTES = 1024;
+    private static final int APART = 128;
 
-    static final long OWN = 0;
-    static final long RESULT = OWN + 2 * APART;
-    static final long ARRIVAL_BELL = RESULT + 2 * APART;
-    static final long RELEASE_BELL = ARRIVAL_BELL + Integer.BYTES;
-    static final long FAREWELLS = ARRIVAL_BELL + APART;
-    static final long NOTE = FAREWELLS + APART;
-    static final long STAGE = NOTE + NOTE_BYTES;
-    static final long INBOX = STAGE + 2 * Stages.BYTES;
+    static final int BALLOT_BYTES = APART + Attachments.SHARED_BYTES;
+    static final int ARRIVAL_BELL = 2 * BALLOT_BYTES;
+    static final int RELEASE_BELL = ARRIVAL_BELL + Integer.BYTES;
+    static final int FAREWELLS = ARRIVAL_BELL + APART;
+    private static final long SLOT_BYTES = FAREWELLS + APART;
 
     private final Segment segment;
     private final long start;
-    private final long table;
-    private final long slotBytes;
     private final int slots;
     private final BitSet taken = new BitSet();
     private int backedSlots;
 
     /** Takes the slots of the two predefined teams. */
-    public ScratchPool(Segment segment, long start, int nPes, int slots) {
+    public ScratchPool(Segment segment, long start, int slots) {
         this.segment = segment;
         this.start = start;
         this.slots = slots;
-        table = tableOffset(nPes);
-        slotBytes = slotBytes(nPes);
         backedSlots = SHARED_SLOT + 1;
-        segment.commit(start, backedSlots * slotBytes);
+        segment.commit(start, backedSlots * SLOT_BYTES);
         taken.set(0, backedSlots);
     }
 
-    public static long byteSize(int nPes, int slots) {
-        return Sizes.roundUp(slots * slotBytes(nPes), Sizes.PAGE);
+    public static long byteSize(int slots) {
+        return Sizes.roundUp(slots * SLOT_BYTES, Sizes.PAGE);
     }
 
     /** A zeroed slot, or {@link NoMemoryException}. */
@@ -63,12 +55,11 @@ public final class ScratchPool {
             throw new NoMemoryException("it belongs to " + slots + " teams; destroy one, or raise runtime.max-teams");
         }
         if (slot >= backedSlots) {
-            segment.commit(offsetOf(slot), slotBytes);
+            segment.commit(start + slot * SLOT_BYTES, SLOT_BYTES);
             backedSlots++;
         }
         taken.set(slot);
-        local(slot).asSlice(0, STAGE).fill((byte) 0);
-        local(slot).asSlice(INBOX, table - INBOX).fill((byte) 0);
+        own(slot).fill((byte) 0);
         return slot;
     }
 
@@ -76,32 +67,12 @@ public final class ScratchPool {
         taken.clear(slot);
     }
 
-    Segment segment() {
-        return segment;
+    MemorySegment own(int slot) {
+        return segment.region().slice(start + slot * SLOT_BYTES, SLOT_BYTES);
     }
 
-    long offsetOf(int slot) {
-        return start + slot * slotBytes;
-    }
-
-    long table() {
-        return table;
-    }
-
-    MemorySegment local(int slot) {
-        return within(segment.region().parts().getFirst(), slot);
-    }
-
-    MemorySegment within(MemorySegment firstSegment, int slot) {
-        return firstSegment.asSlice(offsetOf(slot), slotBytes);
-    }
-
-    private static long tableOffset(int nPes) {
-        int steps = Integer.SIZE - Integer.numberOfLeadingZeros(nPes);
-        return INBOX + steps * 2L * RECORD_BYTES;
-    }
-
-    private static long slotBytes(int nPes) {
-        return Sizes.roundUp(tableOffset(nPes) + (nPes + 1L) * Long.BYTES, APART);
+    /** The slot of a PE in our own group. */
+    MemorySegment of(int pe, int slot) {
+        return Objects.requireNonNull(segment.peer(pe).memory()).asSlice(start + slot * SLOT_BYTES, SLOT_BYTES);
     }
 }

@@ -1,10 +1,12 @@
 package io.jshmem.runtime.team;
 
-import io.jshmem.runtime.link.Conversation;
+import io.jshmem.runtime.progress.ComponentErrors;
+import io.jshmem.spi.ComponentException;
+import java.lang.foreign.MemorySegment;
 import io.jshmem.runtime.profile.FlightEvents;
 import io.jshmem.runtime.progress.Health;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import jdk.jfr.Event;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +26,30 @@ public final class TeamState {
     private final String name;
     private final Members members;
     private final Topology topology;
+    private final IntUnaryOperator slots;
     private final TeamVoting voting;
+    private final TeamLinks links;
     private final TeamServices services;
     private final Health health;
     private final AtomicBoolean busy = new AtomicBoolean();
     private final Turn turn = this::leave;
     private Supplier<String> call = () -> "nothing";
     private @Nullable Event event;
-    private @Nullable TeamFrames frames;
+    private @Nullable Thread holder;
     private long offspring;
     private volatile boolean destroyed;
 
-    TeamState(long id, String name, Members members, Topology topology, TeamScratch scratch, TeamServices services) {
+    TeamState(
+            long id, String name, Members members, Topology topology, IntUnaryOperator slots, TeamServices services) {
         this.id = id;
         this.name = name;
         this.members = members;
         this.topology = topology;
+        this.slots = slots;
         this.services = services;
         health = services.health();
-        voting = new TeamVoting(this, scratch);
+        voting = new TeamVoting(this);
+        links = new TeamLinks(this, id);
     }
 
     public String name() {
@@ -63,16 +70,12 @@ public final class TeamState {
     }
 
     /** For the thread whose turn it is, once the members have agreed. */
-    public TeamFrames frames() {
-        if (frames == null) {
-            frames = new TeamFrames(members, converse(0));
-        }
-        return frames;
+    public TeamLinks links() {
+        return links;
     }
 
-    /** Whether the team spans nodes, and data can ride with its leaders' ballots. The same on every member. */
-    public boolean carriesRiders() {
-        return services.ballotsCarryData() && !topology.isOneGroup();
+    public TeamServices services() {
+        return services;
     }
 
     /** The number for the next team or mailbox made from this one. All members know it beforehand, and no other has it. */
@@ -102,6 +105,10 @@ public final class TeamState {
             try (turn) {
                 throw voting.reject(e);
             }
+        } catch (Error e) {
+            try (turn) {
+                throw voting.reject(e);
+            }
         }
     }
 
@@ -111,12 +118,13 @@ public final class TeamState {
         services.waits().enterCollective(description);
         if (!busy.compareAndSet(false, true)) {
             throw new IllegalStateException("PE " + health.myPe() + ": " + description.get() + " on team " + name
-                    + ", where another thread is in " + call.get() + ". A team takes one collective at a time.");
+                    + (Thread.currentThread().equals(holder) ? ", within " : ", where another thread is in ") + call.get() + ". A team takes one collective at a time.");
         }
         if (destroyed) {
             busy.set(false);
             requireAlive();
         }
+        holder = Thread.currentThread();
         call = description;
         event = FlightEvents.collectiveBegins();
         return turn;
@@ -130,47 +138,49 @@ public final class TeamState {
         }
     }
 
+    /** Runs the steps of a collective in which members wait for one another's messages. */
+    public void stream(Runnable steps) {
+        try {
+            steps.run();
+        } catch (RuntimeException | Error e) {
+            throw abandon(e);
+        }
+    }
+
+    /**
+     * For a member that cannot go on in the middle of a collective. The others would wait for it, or read its bytes in
+     * their next call, so the job fails. Returns what to throw.
+     */
+    RuntimeException abandon(Throwable cause) {
+        health.broke(cause);
+        if (cause instanceof Error error) {
+            throw error;
+        }
+        return (RuntimeException) cause;
+    }
+
     /** The collective under way, as messages name it. */
     String call() {
         return call.get();
     }
 
-    TeamServices services() {
-        return services;
-    }
-
-    /** One of this team's conversations, by a number from 0 up. */
-    Conversation converse(int topic) {
-        return new Conversation(Signature.mix(id, -topic), services.frames(), this::await, services.profile());
-    }
-
-    /** Waits in the name of the collective under way. */
-    void await(BooleanSupplier condition, boolean far) {
-        services.waits().await(new CollectiveWait(this) {
-            @Override
-            public boolean isOver() {
-                return condition.getAsBoolean();
-            }
-
-            @Override
-            public boolean crossesNetwork() {
-                return far;
-            }
-
-            @Override
-            public boolean needsPollers() {
-                return true;
-            }
-        });
+    /** The scratch slot of a member of our own group. */
+    MemorySegment slotOf(int rank) {
+        try {
+            return rank == members.myRank()
+                    ? services.scratch().own(slots.applyAsInt(rank))
+                    : services.scratch().of(members.pe(rank), slots.applyAsInt(rank));
+        } catch (ComponentException e) {
+            throw ComponentErrors.translate(health, e);
+        }
     }
 
     /** Ends the team after its last round. */
     void disband() {
         destroyed = true;
         voting.close();
-        if (frames != null) {
-            frames.close();
-        }
+        services.scratch().giveBack(slots.applyAsInt(members.myRank()));
+        links.close();
     }
 
     private void leave() {
@@ -178,6 +188,7 @@ public final class TeamState {
         if (begun != null) {
             FlightEvents.collectiveEnds(begun, health.myPe(), name, call);
         }
+        holder = null;
         busy.setRelease(false);
     }
 }

@@ -1,14 +1,15 @@
 package io.jshmem.runtime.team;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.CollectiveMismatchException;
 import io.jshmem.ShmemException;
 import io.jshmem.memheap.Voting;
+import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.profile.CallSite;
+import io.jshmem.runtime.progress.RemoteFailure;
 import io.jshmem.runtime.progress.SideWork;
-import java.lang.foreign.MemorySegment;
-import java.util.function.IntUnaryOperator;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +22,17 @@ public final class TeamVoting implements Voting {
     private static final long REJECTED = Signature.of("bad arguments", 0, 0, 0);
     private static final Ballot.Combiner MAX = (_, a, b) -> Math.max(a, b);
     private static final Ballot.Combiner OR = (_, a, b) -> a | b;
+    private static final int LONGEST_QUOTE = 2000;
 
     private final TeamState team;
     private final Members members;
-    private final TeamScratch scratch;
     private final Ballot ballot = new Ballot();
     private @Nullable Rounds rounds;
-    private @Nullable Stages stages;
     private @Nullable SideWork sideWork;
 
-    TeamVoting(TeamState team, TeamScratch scratch) {
+    TeamVoting(TeamState team) {
         this.team = team;
         this.members = team.members();
-        this.scratch = scratch;
     }
 
     /** This member's words for the next round, and the combined ones after it. */
@@ -41,19 +40,26 @@ public final class TeamVoting implements Voting {
         return ballot.payload;
     }
 
-    /** Evaluates an argument that may be bad. If it is, the members learn that in place of their next agreement. */
+    public Attachments attachments() {
+        return rounds().attachments;
+    }
+
+    /** Evaluates an argument that may be bad, or too large for the heap. If so, the members learn that in their next round. */
     public <T> T checked(Supplier<T> argument) {
         try {
             return argument.get();
         } catch (RuntimeException e) {
             throw reject(e);
+        } catch (Error e) {
+            throw reject(e);
         }
     }
 
     /** Takes part in the next round as a member whose arguments are bad, and returns {@code problem} to throw. */
-    public RuntimeException reject(RuntimeException problem) {
+    public <E extends Throwable> E reject(E problem) {
+        attachments().open(0, null);
         if (!round(REJECTED, 0, OR)) {
-            compareCalls(REJECTED, " with a bad argument (" + problem.getMessage() + ")");
+            var _ = compareCalls(REJECTED, problem);
         }
         return problem;
     }
@@ -66,7 +72,7 @@ public final class TeamVoting implements Voting {
     /** Also combines the first {@code words} of the {@link #payload()}. */
     public void agree(long signature, int words, Ballot.Combiner combiner) {
         if (!round(signature, words, combiner)) {
-            throw new CollectiveMismatchException(compareCalls(signature, ""));
+            throw compareCalls(signature, null);
         }
     }
 
@@ -80,41 +86,41 @@ public final class TeamVoting implements Voting {
             sideWork = null;
         }
         if (!agreed) {
-            throw new CollectiveMismatchException(compareCalls(signature, ""));
+            throw compareCalls(signature, null);
         }
     }
 
-    /** As {@link #agree(long, int, Ballot.Combiner)}, in a team that {@link TeamState#carriesRiders}. */
-    public void agreeWithRider(long signature, int words, Ballot.Combiner combiner, Rider rider) {
-        if (!round(signature, words, combiner, rider)) {
-            throw new CollectiveMismatchException(compareCalls(signature, ""));
-        }
+    /** Agrees, and returns the root's {@code word}. */
+    public long agreeOn(long signature, long word, int root) {
+        payload()[0] = members.myRank() == root ? word : 0;
+        agree(signature, 1, OR);
+        return payload()[0];
     }
 
-    public void agreeWithRider(long signature, Rider rider) {
-        agreeWithRider(signature, 0, OR, rider);
+    /** Agrees, and returns all members' words in their order. */
+    public long[] agreeAndGather(long signature, long... words) {
+        long[] all = checked(() -> new long[words.length * members.size()]);
+        System.arraycopy(words, 0, payload(), 0, words.length);
+        agree(signature, words.length, OR);
+        gather(words, all);
+        return all;
     }
 
-    public Stages stages() {
-        if (stages == null) {
-            stages = new Stages(rounds());
+    /** After a round in which our payload started with {@code words}: fills {@code all} with every member's. */
+    public void gather(long[] words, long[] all) {
+        int each = words.length;
+        if (team.topology().allReadAll()) {
+            Arrays.setAll(all, i -> rounds().wordOf(i / each, i % each));
+            return;
         }
-        return stages;
-    }
-
-    /** Ends a collective on all members or on none: one with a {@code failure} throws it, and the others quote it. */
-    public void succeedOrFailTogether(@Nullable Throwable failure) {
-        String first = vote(failure == null ? null : failure.toString(), false).failure();
-        switch (failure) {
-            case null -> {}
-            case RuntimeException unchecked -> throw unchecked;
-            case Error error -> throw error;
-            default -> throw new ShmemException(failure.toString(), failure);
-        }
-        if (first != null) {
-            throw new CollectiveMismatchException("PE " + members.pe(members.myRank()) + ": " + team.call()
-                    + " on team " + team.name() + " failed " + first);
-        }
+        System.arraycopy(words, 0, all, members.myRank() * each, each);
+        team.stream(() -> team.links()
+                .allGather(
+                        members.size(),
+                        members.myRank(),
+                        rank -> rank,
+                        ArrayBuffer.of(all),
+                        rank -> (long) rank * each * Long.BYTES));
     }
 
     /** Takes a round between the steps of a collective. */
@@ -122,33 +128,27 @@ public final class TeamVoting implements Voting {
         agree(SYNC);
     }
 
-    /** As {@link #sync()}, but hides the round's latency behind local work that no other member waits for. */
-    public void syncDuring(Runnable work) {
-        ballot.begin(SYNC, 0, OR);
+    /** Ends a collective on all members or on none: one with a {@code failure} throws it, and the others quote it. */
+    public void succeedOrFailTogether(@Nullable Throwable failure) {
+        succeedOrFailTogether(failure, null);
+    }
+
+    /** Hides that round's latency behind local work which cannot fail, and which no other member waits for. */
+    public void succeedOrFailTogether(@Nullable Throwable failure, @Nullable Runnable meanwhile) {
+        payload()[0] = 0;
+        payload()[1] = failure == null ? 0 : members.size() - members.myRank();
+        ballot.begin(SYNC, 2, MAX);
         rounds().cast(ballot);
-        work.run();
-        rounds().conclude(ballot, null);
-    }
-
-    /** Agrees, and leaves {@code value} for {@link #offersOf} until the next round. */
-    public void agreeAndOffer(long signature, long value) {
-        payload()[0] = value;
-        agree(signature, 1, OR);
-    }
-
-    /** The first payload word that each of {@code count} members brought to the last round. */
-    public long[] offersOf(int count, IntUnaryOperator ranks) {
-        return scratch.readWords(count, ranks, (long) (rounds().lastBallot() + Ballot.PAYLOAD) * Long.BYTES, 1);
-    }
-
-    /** Leaves up to one number more than there are members, for {@link #tableEntries} after the next round. */
-    public void offerTable(long[] numbers) {
-        MemorySegment.copy(numbers, 0, scratch.own(), JAVA_LONG, scratch.table(), numbers.length);
-    }
-
-    /** Entries {@code index} and {@code index + 1} of every member's table. */
-    public long[] tableEntries(int index) {
-        return scratch.readWords(members.size(), rank -> rank, scratch.table() + (long) index * Long.BYTES, 2);
+        if (meanwhile != null) {
+            meanwhile.run();
+        }
+        rounds().conclude(ballot);
+        if (!ballot.isAgreed()) {
+            throw compareCalls(SYNC, null);
+        }
+        if (payload()[1] != 0) {
+            throwTogether(members.size() - (int) payload()[1], failure);
+        }
     }
 
     @Override
@@ -161,18 +161,13 @@ public final class TeamVoting implements Voting {
         long[] payload = payload();
         payload[0] = flag ? 1 : 0;
         payload[1] = failure == null ? 0 : members.size() - members.myRank();
-        if (failure != null) {
-            scratch.writeNote(failure);
-        }
         agree(signature, 2, MAX);
         boolean anyFlag = payload[0] != 0;
         if (payload[1] == 0) {
             return new Verdict(null, anyFlag);
         }
         int rank = members.size() - (int) payload[1];
-        String first = "on PE " + members.pe(rank) + ", " + scratch.readNote(rank);
-        sync();
-        return new Verdict(first, anyFlag);
+        return new Verdict("on PE " + members.pe(rank) + ", " + textOf(rank, () -> String.valueOf(failure)), anyFlag);
     }
 
     @Nullable
@@ -180,46 +175,93 @@ public final class TeamVoting implements Voting {
         return sideWork;
     }
 
-    /** Gives the scratch back after the team's last round. */
+    /** Waits until our slot may be reused, after the team's last round. */
     void close() {
         rounds().leave();
-        scratch.giveBack();
     }
 
     private boolean round(long signature, int words, Ballot.Combiner combiner) {
-        return round(signature, words, combiner, null);
-    }
-
-    private boolean round(long signature, int words, Ballot.Combiner combiner, @Nullable Rider rider) {
+        Rounds ours = rounds();
         ballot.begin(signature, words, combiner);
-        rounds().cast(ballot);
-        rounds().conclude(ballot, rider);
+        ours.cast(ballot);
+        ours.conclude(ballot);
         return ballot.isAgreed();
     }
 
     /** Made on first use, so that a team which takes no round fetches no keys. */
     private Rounds rounds() {
         if (rounds == null) {
-            rounds = new Rounds(scratch, team);
+            rounds = new Rounds(team);
         }
         return rounds;
+    }
+
+    private void throwTogether(int first, @Nullable Throwable own) {
+        String quote = textOf(first, () -> quote(String.valueOf(own)));
+        RemoteFailure cause = failureOf(first, own);
+        switch (own) {
+            case null -> {}
+            case RuntimeException unchecked -> throw unchecked;
+            case Error error -> throw error;
+            default -> throw new ShmemException(own.toString(), own);
+        }
+        throw mismatch(
+                "PE " + members.pe(members.myRank()) + ": " + team.call() + " on team " + team.name()
+                        + " failed on PE " + members.pe(first) + ", " + quote,
+                cause);
     }
 
     /**
      * Finds the first member whose call is not member 0's, and describes both. All members know of the mismatch, so they
      * take these further rounds together.
      */
-    private String compareCalls(long signature, String remark) {
-        scratch.writeNote(team.call() + CallSite.of(Thread.currentThread()) + remark);
+    private CollectiveMismatchException compareCalls(long signature, @Nullable Throwable problem) {
+        long first = agreeOn(SYNC, signature, 0);
         long[] payload = payload();
-        payload[0] = members.myRank() == 0 ? signature : 0;
-        agree(SYNC, 1, OR);
-        payload[0] = signature == payload[0] ? 0 : members.size() - members.myRank();
-        agree(SYNC, 1, MAX);
+        payload[0] = signature == first ? 0 : members.size() - members.myRank();
+        payload[1] = problem == null ? 0 : members.size() - members.myRank();
+        agree(SYNC, 2, MAX);
         int odd = members.size() - (int) payload[0];
+        int rejecter = members.size() - (int) payload[1];
+        Supplier<String> call = () -> team.call()
+                + CallSite.of(Thread.currentThread())
+                + (problem == null
+                        ? ""
+                        : problem instanceof Error
+                                ? ", which met " + problem
+                                : " with a bad argument (" + quote(String.valueOf(problem.getMessage())) + ")");
         String text = "Collective mismatch on team " + team.name() + ": PE " + members.pe(0) + " is in "
-                + scratch.readNote(0) + ", PE " + members.pe(odd) + " in " + scratch.readNote(odd) + ".";
-        sync();
-        return text;
+                + textOf(0, call) + ", PE " + members.pe(odd) + " in " + textOf(odd, call) + ".";
+        return mismatch(text, rejecter < members.size() ? failureOf(rejecter, problem) : null);
+    }
+
+    private RemoteFailure failureOf(int rank, @Nullable Throwable own) {
+        String trace = textOf(rank, () -> own == null ? "" : RemoteFailure.traceOf(own));
+        return new RemoteFailure(members.pe(rank), trace, team.services().health());
+    }
+
+    private static CollectiveMismatchException mismatch(String text, @Nullable RemoteFailure cause) {
+        CollectiveMismatchException mismatch = new CollectiveMismatchException(text);
+        if (cause != null) {
+            mismatch.initCause(cause);
+        }
+        return mismatch;
+    }
+
+    /** Returns one member's text on all. */
+    private String textOf(int rank, Supplier<String> ours) {
+        try {
+            byte[] @Nullable [] frame = new byte[1][];
+            frame[0] = members.myRank() == rank ? ours.get().getBytes(UTF_8) : null;
+            new Frames(team, _ -> {}).broadcast(frame, rank);
+            byte[] text = frame[0];
+            return text == null ? "(no heap was left for the reason)" : new String(text, UTF_8);
+        } catch (RuntimeException | Error e) {
+            throw team.abandon(e);
+        }
+    }
+
+    private static String quote(String text) {
+        return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
     }
 }

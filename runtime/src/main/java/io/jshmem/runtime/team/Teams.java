@@ -34,16 +34,14 @@ public final class Teams {
     private final Job job;
     private final boolean nodesMapped;
     private final ScratchPool pool;
-    private final Streams streams;
     private final TeamServices services;
     private final TeamState world;
     private final TeamState shared;
 
-    public Teams(Job job, boolean nodesMapped, ScratchPool pool, Streams streams, TeamServices services) {
+    public Teams(Job job, boolean nodesMapped, TeamServices services) {
         this.job = job;
         this.nodesMapped = nodesMapped;
-        this.pool = pool;
-        this.streams = streams;
+        pool = services.scratch();
         this.services = services;
         world = create(ScratchPool.WORLD_SLOT, "world", Members.all(job), _ -> ScratchPool.WORLD_SLOT);
         int[] near = nodesMapped ? job.neighbours() : new int[] {job.myPe()};
@@ -69,12 +67,12 @@ public final class Teams {
         for (int i = 0; i < slots.size(); i++) {
             offered |= (long) slots.get(i) << (i * Integer.SIZE);
         }
-        parent.voting().agreeAndOffer(signature, offered);
+        long[] offers = parent.voting().agreeAndGather(signature, offered);
         List<TeamState> teams = new ArrayList<>();
         for (Triplet triplet : mine) {
             int shift = teams.size() * Integer.SIZE;
-            int[] slotOf = Arrays.stream(parent.voting().offersOf(triplet.size(), triplet::rank))
-                    .mapToInt(offer -> (int) (offer >>> shift))
+            int[] slotOf = IntStream.range(0, triplet.size())
+                    .map(i -> (int) (offers[triplet.rank(i)] >>> shift))
                     .toArray();
             int[] pes = IntStream.range(0, triplet.size())
                     .map(i -> parent.members().pe(triplet.rank(i)))
@@ -90,12 +88,11 @@ public final class Teams {
     public Optional<TeamState> split(TeamState parent, int colour, int key) {
         record Entry(int rank, int colour, int key, int slot) {}
         List<Integer> slots = takeTogether(parent, Signature.of("split", 0, 0, 0), colour < 0 ? 0 : 1);
-        ByteBuffer mine = ByteBuffer.allocate(3 * Integer.BYTES);
-        mine.putInt(colour).putInt(key).putInt(colour < 0 ? 0 : slots.getFirst());
+        long[] all = parent.voting()
+                .agreeAndGather(Signature.of("split", 1, 0, 0), colour, key, colour < 0 ? 0 : slots.getFirst());
         List<Entry> entries = new ArrayList<>();
-        for (byte[] frame : parent.frames().allGather(mine.array())) {
-            ByteBuffer theirs = ByteBuffer.wrap(Objects.requireNonNull(frame));
-            entries.add(new Entry(entries.size(), theirs.getInt(), theirs.getInt(), theirs.getInt()));
+        for (int at = 0; at < all.length; at += 3) {
+            entries.add(new Entry(entries.size(), (int) all[at], (int) all[at + 1], (int) all[at + 2]));
         }
         Entry own = entries.get(parent.members().myRank());
         Optional<TeamState> team = Optional.empty();
@@ -156,7 +153,6 @@ public final class Teams {
 
     private TeamState create(long id, String name, Members members, IntUnaryOperator slotOf) {
         Topology topology = new Topology(members, nodesMapped ? job::nodeOf : pe -> pe);
-        TeamScratch scratch = new TeamScratch(pool, members, slotOf, streams.internal(), services.health());
-        return new TeamState(id, name, members, topology, scratch, services);
+        return new TeamState(id, name, members, topology, slotOf, services);
     }
 }

@@ -15,19 +15,16 @@ import org.jspecify.annotations.Nullable;
  * the network.
  */
 public final class Topology {
-    /** How many leaders one level of the tree joins. */
-    public static final int RADIX = 8;
-
-    private static final int[] NOBODY = {};
+    /** Beyond this, reading every ballot costs more than the second hop through a leader. */
+    private static final int MOST_READING_ALL = 32;
 
     private final int[] group;
     private final int[] leaders;
     private final int leaderIndex;
     private final int largestGroup;
     private final IntUnaryOperator groupOfRank;
-    private int @Nullable [] leaderIndexByRank;
     private final int size;
-    private final List<int[]> levels = new ArrayList<>();
+    private final boolean consecutive;
 
     /** {@code groupOfPe} gives PEs that map one another the same number. */
     Topology(Members members, IntUnaryOperator groupOfPe) {
@@ -43,12 +40,20 @@ public final class Topology {
                 .toArray();
         largestGroup = Collections.max(seen.values());
         leaderIndex = Arrays.binarySearch(leaders, members.myRank());
-        if (leaders.length < members.size() || leaders.length == 1) {
-            levels.add(group);
-        }
-        for (int step = 1; step < leaders.length; step *= RADIX) {
-            levels.add(leaderIndex >= 0 && leaderIndex % step == 0 ? cluster(step) : NOBODY);
-        }
+        consecutive = IntStream.range(1, size)
+                        .filter(rank -> groupOfRank.applyAsInt(rank) != groupOfRank.applyAsInt(rank - 1))
+                        .count()
+                < leaders.length;
+    }
+
+    /** Whether it is a small team on one node, in which each member reads all ballots itself. */
+    public boolean allReadAll() {
+        return isOneGroup() && size <= MOST_READING_ALL;
+    }
+
+    /** Whether each group's ranks follow one another. */
+    public boolean hasConsecutiveGroups() {
+        return consecutive;
     }
 
     /** The ranks of our group, ascending. */
@@ -77,31 +82,12 @@ public final class Topology {
         return largestGroup;
     }
 
-    /** The place among the leaders of a member's leader. The table for it is made on first use. */
+    /** The place among the leaders of a member's leader. */
     public int leaderIndexOf(int rank) {
-        if (leaderIndexByRank == null) {
-            Map<Integer, Integer> byGroup = new HashMap<>();
-            leaderIndexByRank = new int[size];
-            for (int each = 0; each < size; each++) {
-                leaderIndexByRank[each] = byGroup.computeIfAbsent(groupOfRank.applyAsInt(each), _ -> byGroup.size());
-            }
+        int index = 0;
+        while (groupOfRank.applyAsInt(leaders[index]) != groupOfRank.applyAsInt(rank)) {
+            index++;
         }
-        return leaderIndexByRank[rank];
-    }
-
-    /**
-     * A tree for bulk data, from the bottom up. At each level, the ranks that we work with there, or none. The first of
-     * them goes on to the next level.
-     */
-    public List<int[]> levels() {
-        return levels;
-    }
-
-    private int[] cluster(int step) {
-        int first = leaderIndex - leaderIndex % (step * RADIX);
-        return IntStream.iterate(first, index -> index < leaders.length, index -> index + step)
-                .limit(RADIX)
-                .map(index -> leaders[index])
-                .toArray();
+        return index;
     }
 }
