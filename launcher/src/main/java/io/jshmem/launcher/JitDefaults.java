@@ -35,14 +35,6 @@ final class JitDefaults {
             "runtime.progress.Bell::sleepUnless",
             "runtime.progress.ProgressLoop::await",
             "runtime.progress.ProgressLoop::look",
-            "runtime.link.Link::*",
-            "runtime.link.Links::send",
-            "runtime.link.Links::serve",
-            "runtime.link.Links::dispatch",
-            "runtime.link.Links::hasArrivals",
-            "runtime.link.Shelves::news",
-            "runtime.link.Conversation::write",
-            "runtime.link.Conversation$Source::read",
             "runtime.rma.Batch::append*",
             "runtime.rma.Batch::makeRoom",
             "runtime.rma.Batch::send",
@@ -55,19 +47,8 @@ final class JitDefaults {
             "runtime.rma.BatchServer::touch*",
             "runtime.rma.BatchServer::apply",
             "runtime.rma.Lane::toChannel",
-            "runtime.message.PostOffice::flush",
-            "runtime.message.PostedMail::sendQueued",
-            "runtime.message.PostedMail::transmit",
-            "runtime.message.Inbox::collect",
-            "runtime.message.Inbox::setAside",
-            "runtime.message.MailboxState::poll",
-            "runtime.message.MailboxState::await",
-            "runtime.message.MailboxState::handleArrived",
-            "runtime.message.Drains::*",
             "runtime.team.Rounds::cast",
-            "runtime.team.Rounds::conclude",
-            "runtime.team.LeaderExchange::*",
-            "runtime.team.TeamFrames::*");
+            "runtime.team.Rounds::conclude");
 
     /** The long waits, whose time goes to the clock and the kernel. The optimising compiler has nothing to gain here. */
     static final List<String> NEVER_OPTIMISED = List.of(
@@ -81,7 +62,6 @@ final class JitDefaults {
             "runtime.progress.Bell::ring",
             "runtime.team.Ballot::*",
             "runtime.team.Rounds::gather",
-            "runtime.team.Rounds::arrivedFrom",
             "runtime.team.TeamState::begin",
             "runtime.team.TeamState::barrier",
             "runtime.team.TeamState::leave",

@@ -142,14 +142,14 @@ public final class MailCases {
                     other.send(0, 5);
                     assertEquals(5, other.receive());
                 });
-        List<Runnable> looped = List.of(mailbox::poll, other::tryReceive);
+        List<Runnable> looped = List.of(mailbox::poll, other::tryReceive, () -> seen.test(0, Cmp.LT, 0));
         for (int i = 0; i < once.size() + looped.size(); i++) {
             if (shmem.myPe() == 0) {
                 mailbox.send(1, i);
                 Runnable repeated = i < once.size() ? Thread::yield : looped.get(i - once.size());
                 (i < once.size() ? once.get(i) : repeated).run();
                 long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
-                while (!seen.test(0, Cmp.GT, i)) {
+                while (seen.on(0).atomicGet(0) <= i) {
                     assertTrue(System.nanoTime() < deadline, "way " + i + " did not flush");
                     repeated.run();
                 }

@@ -222,7 +222,7 @@ public final class ValueCollectives<T> {
         }
         try {
             return format.encode(present(
-                    combine.apply(format.read(lower, 0, lower.length), format.read(higher, 0, higher.length))));
+                    combine.apply(format.readModifiable(lower, 0, lower.length), format.readModifiable(higher, 0, higher.length))));
         } catch (Throwable e) {
             fail(e);
             return null;
