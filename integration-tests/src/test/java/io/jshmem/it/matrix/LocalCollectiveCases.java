@@ -125,7 +125,7 @@ public final class LocalCollectiveCases {
                     () -> world.allToAllV(odd ? src : dest, src, counts),
                     () -> world.allToAllV(dest, src, odd ? new int[pes + 1] : counts),
                     () -> world.broadcast(odd ? MemorySegment.ofArray(dest).asReadOnly() : MemorySegment.ofArray(dest), 0));
-            assertThrows(
+            Witness.assertEachThrows(
                     odd ? NullPointerException.class : CollectiveMismatchException.class,
                     () -> world.collect(odd ? null : dest, src));
             assertThat(dest).containsOnly(0);

@@ -116,7 +116,7 @@ public final class ServiceCases {
     /** Each answer must still meet its own caller. */
     static void aCodecThatFailsCostsOneCall(Shmem shmem) {
         Codec<Integer> noThrees = Codec.of("no threes", n -> new byte[n], bytes -> {
-            assertThat(bytes).size().isNotEqualTo(3);
+            assertThat(bytes.length).isNotEqualTo(3);
             return bytes.length;
         });
         Service<Integer, Integer> service = shmem.world().newService(noThrees, noThrees, (_, n) -> n + 1);
@@ -140,7 +140,7 @@ public final class ServiceCases {
                         ? () -> world.newService(Long.class, Long.class, (_, n) -> n)
                         : () -> world.newService(Long.class, String.class, (_, _) -> ""),
                 odd ? () -> world.newMailbox(Long.class) : () -> world.newService(Long.class, Long.class, (_, n) -> n));
-        assertThrows(
+        Witness.assertEachThrows(
                 odd ? NullPointerException.class : CollectiveMismatchException.class,
                 () -> world.newService(Long.class, Long.class, odd ? null : (_, n) -> n));
     }

@@ -25,7 +25,7 @@ record Witness(Shmem shmem, SymmetricLongs array) {
         array.free();
     }
 
-    static void assertEachThrows(Class<? extends RuntimeException> expected, Runnable... calls) {
+    static void assertEachThrows(Class<? extends Throwable> expected, Runnable... calls) {
         for (int i = 0; i < calls.length; i++) {
             assertThrows(expected, calls[i]::run, "call " + (i + 1) + " of " + calls.length);
         }
