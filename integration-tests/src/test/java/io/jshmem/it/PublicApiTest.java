@@ -12,6 +12,7 @@ import io.jshmem.GlobalLock;
 import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Program;
+import io.jshmem.Service;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.SymmetricArray;
@@ -54,7 +55,7 @@ class PublicApiTest {
         assertThat(publicTypes())
                 .filteredOn(type -> !Modifier.isFinal(type.getModifiers()) && !type.isSealed())
                 .containsExactlyInAnyOrder(
-                        Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class);
+                        Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class, Service.Handler.class);
     }
 
     @Test
@@ -70,7 +71,7 @@ class PublicApiTest {
     @Test
     void nothingCollectiveIsAutoCloseable() {
         assertThat(List.of(
-                        Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class))
+                        Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class, Service.class))
                 .noneMatch(AutoCloseable.class::isAssignableFrom);
         assertThat(Context.class).isAssignableTo(AutoCloseable.class);
     }
@@ -88,9 +89,10 @@ class PublicApiTest {
             Team                | myPe/0 nPes/0 translate/2 splitStrided/3 split2d/1 newContext/0 sync/0 destroy/0
             Team                | broadcast/3 broadcast/2 collect/2 allToAll/2 allToAll/5 allToAllV/3
             Team                | allReduce/3 allReduce/2 inclusiveScan/3 inclusiveScan/2 exclusiveScan/3 exclusiveScan/2
-            Team                | newMailbox/1 values/1 split/2
+            Team                | newMailbox/1 values/1 split/2 newService/3 together/2
             Mailbox             | onReceive/1 send/2 flush/0 poll/0 receive/1 receive/0 tryReceive/0 lastSender/0
-            Mailbox             | drain/0 destroy/0
+            Mailbox             | drain/0 destroy/0 send/4 receive/3 drainAll/1 named/1 sendAhead/1
+            Service             | call/2 call/3 poll/0 drain/0 destroy/0
             Values              | broadcast/2 gather/2 allGather/1 scatter/2 allToAll/1 allReduce/2 exclusiveScan/3
             Grid                | row/0 column/0
             Context             | team/0 fence/0 quiet/0 quiet/1 close/0

@@ -3,11 +3,16 @@ package io.jshmem.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jshmem.Cmp;
+import io.jshmem.ConfigurationException;
 import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.PeerFailedException;
 import io.jshmem.Program;
+import io.jshmem.Service;
 import io.jshmem.Shmem;
+import io.jshmem.ShmemException;
+import io.jshmem.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +26,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the hang report, the profile and the job's end say of mail. */
 @Tag("slow")
@@ -44,26 +51,125 @@ class MailDiagnosticsTest {
     }
 
     @Test
-    void pastTheBacklogSendersWaitAndTheReportNamesTheSetting() {
+    void theHangReportNamesAServiceAndItsCall() {
+        assertThatThrownBy(() -> briefly().runThreads(2, shmem -> {
+                    Service<String, Long> lengths =
+                            shmem.world().newService(String.class, Long.class, (_, word) -> (long) word.length());
+                    if (shmem.myPe() == 0) {
+                        lengths.call(1, "word");
+                    }
+                    shmem.barrierAll();
+                }))
+                .hasMessageContaining("0   the answer of PE 1 to a call of service #1 of String on team world at Mail");
+    }
+
+    @Test
+    void pastTheSpillLimitTheJobFailsAndNamesTheSettings(@TempDir Path folder) {
         AtomicInteger sent = new AtomicInteger();
-        Program flood = shmem -> {
+        Shmem.Builder job = Shmem.builder()
+                .set("runtime.mailbox.max-backlog", "1M")
+                .set("runtime.mailbox.max-spill", "3M")
+                .set("runtime.mailbox.spill-dir", folder.toString());
+
+        assertThatThrownBy(() -> job.runThreads(2, flood(sent)))
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContaining("PE 0 cannot set aside more mail for mailbox #1 of byte[] on team world from PE 1")
+                .hasMessageContaining("runtime.mailbox.max-backlog is 1.0 MiB")
+                .hasMessageContaining("runtime.mailbox.max-spill is 3.0 MiB");
+        assertThat(sent.get()).isBetween(3500, 6000);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aSpillFolderThatCannotBeUsedIsNamed(@TempDir Path parent) throws IOException {
+        Path folder = parent.resolve("spill");
+        Shmem.Builder job = Shmem.builder()
+                .set("runtime.mailbox.max-backlog", "1M")
+                .set("runtime.mailbox.spill-dir", folder.toString());
+        assertThatThrownBy(() -> job.runThreads(1, _ -> {}))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("runtime.mailbox.spill-dir");
+
+        Files.createDirectory(folder);
+        assertThatThrownBy(() -> job.runThreads(2, shmem -> {
+                    shmem.world().together("lose the folder", () -> Files.deleteIfExists(folder));
+                    flood(new AtomicInteger()).run(shmem);
+                }))
+                .hasMessageContaining("its file cannot be written")
+                .hasMessageContaining("runtime.mailbox.spill-dir " + folder);
+    }
+
+    private static Program flood(AtomicInteger sent) {
+        return shmem -> {
             Mailbox<byte[]> mailbox = shmem.world().newMailbox(byte[].class);
             while (shmem.myPe() == 1 && sent.incrementAndGet() < 100_000) {
                 mailbox.send(0, new byte[1000]);
             }
             shmem.barrierAll();
         };
-        assertThatThrownBy(
-                        () -> briefly().set("runtime.mailbox.max-backlog", "1M").runThreads(2, flood))
-                .hasMessageContaining("1   room to send to PE 0 on mailbox #1 of byte[]")
-                .hasMessageContaining(
-                        "takes no more from PE 1, as the mail set aside has reached runtime.mailbox.max-backlog, 1.0 MiB");
-        assertThat(sent.get()).isBetween(900, 1400);
     }
 
-    /** Nothing can be set aside, so senders and receivers take turns parcel by parcel. */
     @Test
-    void oneMessageAlwaysFitsTheSmallestBacklog() {
+    void aThreadThatIsDoneWithItsMailboxMayEnd() {
+        Shmem.runThreads(2, shmem -> {
+            Team lane = shmem.world().split(0, 0).orElseThrow();
+            AtomicInteger drained = new AtomicInteger();
+            Thread.ofPlatform()
+                    .start(() -> {
+                        Mailbox<Long> mailbox = lane.newMailbox(Long.class);
+                        mailbox.onReceive((_, _) -> {});
+                        mailbox.send(0, 1L);
+                        drained.set((int) mailbox.drain());
+                    })
+                    .join();
+            Thread.sleep(1200);
+            assertThat(shmem.world().allReduce(Op.SUM, drained.get())).isEqualTo(4);
+        });
+    }
+
+    /** PE 1's thread returns with no exception, while PE 0's counts on it. */
+    @ParameterizedTest
+    @ValueSource(strings = {"drain", "receive", "receive from anybody", "send", "unsent"})
+    void aThreadThatEndsWhileItIsNeededFailsTheJob(String need) {
+        assertThatThrownBy(() -> Shmem.runThreads(2, shmem -> {
+                    Team lane = shmem.world().split(0, 0).orElseThrow();
+                    Runnable work = () -> {
+                        Mailbox<Long> mailbox = lane.newMailbox(Long.class);
+                        switch (shmem.myPe() + need) {
+                            case "0drain" -> mailbox.drain();
+                            case "0receive" -> mailbox.receive(1);
+                            case "0receive from anybody" -> mailbox.receive();
+                            case "0send" -> LongStream.range(0, 1 << 24).forEach(i -> mailbox.send(1, i));
+                            case "1unsent" -> mailbox.send(0, 1L);
+                            default -> {}
+                        }
+                    };
+                    Thread.ofVirtual()
+                            .name("lane-" + shmem.myPe())
+                            .uncaughtExceptionHandler((_, _) -> {})
+                            .start(work)
+                            .join();
+                    shmem.allocateLongs(1).waitUntil(0, Cmp.EQ, 1);
+                }))
+                .hasMessageContaining("mailbox #1 of Long on team {0,1}")
+                .hasMessageContaining("lane-1");
+    }
+
+    @Test
+    void aJobsFailureIsTheFirstCauseAndNotItsEcho() {
+        assertThatThrownBy(() -> Shmem.runThreads(3, shmem -> {
+                    try {
+                        shmem.world().together("dividing", () -> 1 / (shmem.myPe() - 2));
+                    } finally {
+                        Thread.sleep(shmem.myPe() == 2 ? 300 : 0);
+                    }
+                }))
+                .isInstanceOf(ArithmeticException.class);
+    }
+
+    /** Whatever is set aside goes to the file. */
+    @Test
+    void longMessagesPassTheSmallestBacklog() {
         Shmem.builder().set("runtime.mailbox.max-backlog", "1").runThreads(4, shmem -> {
             Mailbox<int[]> mailbox = shmem.world().newMailbox(int[].class);
             if (shmem.myPe() == 1) {

@@ -46,7 +46,8 @@ class ScaleTest {
         LockStep reduction = new LockStep(pes);
         Phaser measuring = new Phaser(pes);
         long heapBefore = heapInUse();
-        onNodes(pes).set("spml", "counting").set("sshmem", "anonymous").runThreads(pes, shmem -> {
+        Shmem.Builder job = onNodes(pes).set("spml", "counting").set("sshmem", "anonymous");
+        job.set("spml.counting.messenger", "true").runThreads(pes, shmem -> {
             Map<String, Long> atStart = shmem.counters();
             assertThat(atStart).containsEntry("spml.counting.endpoints", 0L).containsEntry("spml.counting.keys", 1L);
             // Beyond 128 PEs, the first of each group reads its group's ballots, and PE 0 reads the groups'.
@@ -67,9 +68,9 @@ class ScaleTest {
             Map<String, Long> after = shmem.counters();
             long endpoints = after.get("spml.counting.endpoints");
             assertThat(endpoints).isBetween(1L, (long) mostRounds);
-            assertThat(after).containsEntry("spml.counting.keys", endpoints + 1);
+            assertThat(after).containsEntry("spml.counting.keys", 1L);
             assertThat(after).containsEntry("spml.counting.messages", 2 * endpoints);
-            assertThat(after).containsEntry("bootstrap.lookups", atStart.get("bootstrap.lookups") + 2 * endpoints);
+            assertThat(after).containsEntry("bootstrap.lookups", atStart.get("bootstrap.lookups") + endpoints);
 
             measuring.arriveAndAwaitAdvance();
             if (shmem.myPe() == 0) {
@@ -86,8 +87,7 @@ class ScaleTest {
     }
 
     /**
-     * A step takes one round, or two where the PE's progress thread took the parcel up first. A drain has two or three rounds of
-     * ballots, and a collective on values has two around its trees.
+     * A drain has two or three rounds of ballots, and a collective on values has two around its trees.
      */
     @ParameterizedTest
     @ValueSource(ints = {16, 1024})
@@ -158,10 +158,9 @@ class ScaleTest {
         mailAndCollectivesOnLinksGrowAsTheLogarithm(4096);
     }
 
-    /** Twenty nodes make a tree of three levels. */
     @Test
     void onlyOnePeANodeCrossesTheNetwork() {
-        int length = 1000;
+        int length = 2000;
         onNodes(20).runThreads(60, shmem -> {
             SymmetricLongs source = shmem.allocateLongs(length);
             SymmetricLongs dest = shmem.allocateLongs(length);
@@ -172,9 +171,9 @@ class ScaleTest {
             assertThat(dest.toArray())
                     .isEqualTo(
                             LongStream.range(0, length).map(i -> 60 * i + 1770).toArray());
-            shmem.world().broadcast(dest, source, 59);
+            shmem.world().broadcast(dest, source, 57);
             assertThat(dest.toArray())
-                    .isEqualTo(LongStream.range(59, length + 59).toArray());
+                    .isEqualTo(LongStream.range(57, length + 57).toArray());
             assertThat(shmem.world().collect(dest, source.slice(0, 1))).isEqualTo(60);
             assertThat(dest.slice(0, 60).toArray())
                     .isEqualTo(LongStream.range(0, 60).toArray());

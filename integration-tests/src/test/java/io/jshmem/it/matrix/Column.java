@@ -48,6 +48,9 @@ public final class Column {
             WindowCases.class,
             MailCases.class,
             MailRuleCases.class,
+            ArrayMailCases.class,
+            ServiceCases.class,
+            LocalCollectiveCases.class,
             ValueCases.class,
             BatchingCases.class,
             CollectiveModelCases.class);

@@ -67,13 +67,21 @@ class MatrixTest {
                 .tests();
     }
 
-    /** With no messenger either, so the requests travel over shelves. */
+    /** With no messenger either, so the requests travel over rings. */
     @TestFactory
     DynamicNode windowsThatTheTransportCannotRegister() {
         return simulated(3, 2)
                 .set("spml", "sm,minimal")
                 .jvm("-Dminimal.refuses-windows=true")
                 .only(WindowCases.class)
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode mailFarBeyondTheBacklog() {
+        return Column.threads(3)
+                .set("runtime.mailbox.max-backlog", BacklogCases.BACKLOG)
+                .only(BacklogCases.class)
                 .tests();
     }
 
