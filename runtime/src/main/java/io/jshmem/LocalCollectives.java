@@ -20,12 +20,7 @@ import org.jspecify.annotations.Nullable;
  * count in bytes. It checks the arguments, and the runtime does the rest.
  */
 record LocalCollectives(
-        Team team,
-        TeamState state,
-        BufferRules rules,
-        Exchanges exchanges,
-        Collects collects,
-        Reductions reductions) {
+        Team team, TeamState state, BufferRules rules, Exchanges exchanges, Collects collects, Reductions reductions) {
     void broadcast(Element type, Object inPlace, int root) {
         Runnable check = () -> {
             team.requireMember(root);

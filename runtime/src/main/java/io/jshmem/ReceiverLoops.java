@@ -53,7 +53,8 @@ final class ReceiverLoops {
                 Objects.requireNonNull(original.getResourceAsStream(original.getSimpleName() + ".class"))) {
             MethodHandles.Lookup copy =
                     MethodHandles.lookup().defineHiddenClassWithClassData(file.readAllBytes(), format, true);
-            return copy.findConstructor(copy.lookupClass(), MethodType.methodType(void.class, Mailbox.Receiver.class, Format.class));
+            return copy.findConstructor(
+                    copy.lookupClass(), MethodType.methodType(void.class, Mailbox.Receiver.class, Format.class));
         } catch (IOException | ReflectiveOperationException e) {
             throw new LinkageError("cannot copy " + original, e);
         }

@@ -55,7 +55,11 @@ class PublicApiTest {
         assertThat(publicTypes())
                 .filteredOn(type -> !Modifier.isFinal(type.getModifiers()) && !type.isSealed())
                 .containsExactlyInAnyOrder(
-                        Program.class, Codec.Encoder.class, Codec.Decoder.class, Mailbox.Receiver.class, Service.Handler.class);
+                        Program.class,
+                        Codec.Encoder.class,
+                        Codec.Decoder.class,
+                        Mailbox.Receiver.class,
+                        Service.Handler.class);
     }
 
     @Test
@@ -71,7 +75,13 @@ class PublicApiTest {
     @Test
     void nothingCollectiveIsAutoCloseable() {
         assertThat(List.of(
-                        Shmem.class, Team.class, SymmetricArray.class, Window.class, GlobalLock.class, Mailbox.class, Service.class))
+                        Shmem.class,
+                        Team.class,
+                        SymmetricArray.class,
+                        Window.class,
+                        GlobalLock.class,
+                        Mailbox.class,
+                        Service.class))
                 .noneMatch(AutoCloseable.class::isAssignableFrom);
         assertThat(Context.class).isAssignableTo(AutoCloseable.class);
     }

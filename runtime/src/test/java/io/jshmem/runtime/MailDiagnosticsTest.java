@@ -73,7 +73,8 @@ class MailDiagnosticsTest {
 
         assertThatThrownBy(() -> job.runThreads(2, flood(sent)))
                 .isInstanceOf(ShmemException.class)
-                .hasMessageContaining("PE 0 cannot set aside more mail for mailbox #1 of byte[] on team world from PE 1")
+                .hasMessageContaining(
+                        "PE 0 cannot set aside more mail for mailbox #1 of byte[] on team world from PE 1")
                 .hasMessageContaining("runtime.mailbox.max-backlog is 1.0 MiB")
                 .hasMessageContaining("runtime.mailbox.max-spill is 3.0 MiB");
         assertThat(sent.get()).isBetween(3500, 6000);

@@ -50,7 +50,8 @@ class SelectionTest {
     void anIncoherentTransportCarriesEvenANeighboursAtomics(boolean coherent, long carried) {
         Shmem.builder()
                 .set("bootstrap.threads.nodes", "2")
-                .set("spml.counting.messenger", "true").set("spml.counting.coherent", Boolean.toString(coherent))
+                .set("spml.counting.messenger", "true")
+                .set("spml.counting.coherent", Boolean.toString(coherent))
                 .runThreads(4, shmem -> {
                     SymmetricLongs word = shmem.allocateLongs(1);
                     int neighbour = shmem.myPe() ^ 1;

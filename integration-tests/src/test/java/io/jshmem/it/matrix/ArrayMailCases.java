@@ -31,7 +31,8 @@ public final class ArrayMailCases {
         int[] ours = new SplittableRandom(team.myPe()).ints(300_000).toArray();
         int[] theirs = new SplittableRandom(previous).ints(ours.length).toArray();
         for (int round = 0; round < 25; round++) {
-            int[] counts = random.ints(random.nextInt(1, 6), 0, 1 << random.nextInt(19)).toArray();
+            int[] counts = random.ints(random.nextInt(1, 6), 0, 1 << random.nextInt(19))
+                    .toArray();
             int[] offsets = random.ints(counts.length, 0, 1000).toArray();
             for (int i = 0; i < counts.length; i++) {
                 mailbox.send(next, ours, offsets[i], counts[i]);

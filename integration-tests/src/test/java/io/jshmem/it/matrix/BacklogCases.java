@@ -81,7 +81,8 @@ public final class BacklogCases {
         notes.drain();
         rows.send(ring.next(), new SplittableRandom(ring.me()).longs(1 << 20).toArray());
         long[] row = rows.receive(ring.previous());
-        assertTrue(Arrays.equals(new SplittableRandom(ring.previous()).longs(1 << 20).toArray(), row));
+        assertTrue(Arrays.equals(
+                new SplittableRandom(ring.previous()).longs(1 << 20).toArray(), row));
         assertEquals("for later", notes.receive(ring.previous()));
         notes.destroy();
         rows.destroy();
@@ -96,7 +97,9 @@ public final class BacklogCases {
             if (shmem.myPe() == 0) {
                 requests.send(1, "work");
                 long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
-                while (step == 1 ? !flag.test(0, Cmp.EQ, 1) : step == 2 ? flag.test(0, Cmp.EQ, 1) : !flag.testAll(Cmp.EQ, 3)) {
+                while (step == 1
+                        ? !flag.test(0, Cmp.EQ, 1)
+                        : step == 2 ? flag.test(0, Cmp.EQ, 1) : !flag.testAll(Cmp.EQ, 3)) {
                     assertTrue(System.nanoTime() < deadline, "no answer in step " + step);
                 }
             } else if (shmem.myPe() == 1) {
@@ -195,7 +198,8 @@ public final class BacklogCases {
                 assertThat(received[kind]).as("seed " + seed).isEqualTo(sent[kind]);
             }
             map.drain();
-            long merged = map.local().values().stream().mapToLong(Long::longValue).sum();
+            long merged =
+                    map.local().values().stream().mapToLong(Long::longValue).sum();
             assertEquals(0, world.allReduce(Op.SUM, puts - merged));
             List.of(seeds, leaves, rows).forEach(Mailbox::destroy);
             echo.destroy();

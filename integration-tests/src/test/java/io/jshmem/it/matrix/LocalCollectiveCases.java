@@ -57,7 +57,10 @@ public final class LocalCollectiveCases {
                         new Kind(4, float[]::new),
                         new Kind(4, int[]::new),
                         new Kind(1, length -> arena.allocate(length + 3L).asSlice(3)),
-                        new Kind(1, length -> MemorySegment.ofArray(new byte[length + 1]).asSlice(1)))
+                        new Kind(
+                                1,
+                                length -> MemorySegment.ofArray(new byte[length + 1])
+                                        .asSlice(1)))
                 .get(random.nextInt(6));
     }
 
@@ -115,7 +118,9 @@ public final class LocalCollectiveCases {
                     CollectiveMismatchException.class,
                     () -> world.broadcast(odd ? new long[each * pes + 1] : shmem.myPe() == 0 ? src : dest, 0),
                     () -> world.broadcast(dest, odd ? 1 : 0),
-                    odd ? () -> world.allToAll(new double[each * pes], new double[each * pes]) : () -> world.allToAll(dest, src),
+                    odd
+                            ? () -> world.allToAll(new double[each * pes], new double[each * pes])
+                            : () -> world.allToAll(dest, src),
                     odd ? () -> world.broadcast(MemorySegment.ofArray(src), 0) : () -> world.broadcast(dest, 0));
             Witness.assertEachThrows(
                     odd ? IllegalArgumentException.class : CollectiveMismatchException.class,
@@ -124,7 +129,8 @@ public final class LocalCollectiveCases {
                     () -> world.allToAllV(odd ? new long[each] : dest, src, counts),
                     () -> world.allToAllV(odd ? src : dest, src, counts),
                     () -> world.allToAllV(dest, src, odd ? new int[pes + 1] : counts),
-                    () -> world.broadcast(odd ? MemorySegment.ofArray(dest).asReadOnly() : MemorySegment.ofArray(dest), 0));
+                    () -> world.broadcast(
+                            odd ? MemorySegment.ofArray(dest).asReadOnly() : MemorySegment.ofArray(dest), 0));
             Witness.assertEachThrows(
                     odd ? NullPointerException.class : CollectiveMismatchException.class,
                     () -> world.collect(odd ? null : dest, src));
@@ -150,7 +156,9 @@ public final class LocalCollectiveCases {
                     () -> world.allToAll(other, sound),
                     () -> world.allToAll(sound, other),
                     () -> world.collect(sound, other.asSlice(0, each)));
-            assertEquals(List.of(7), world.values(Integer.class).allGather(7).stream().distinct().toList());
+            assertEquals(
+                    List.of(7),
+                    world.values(Integer.class).allGather(7).stream().distinct().toList());
         }
     }
 
@@ -196,15 +204,18 @@ public final class LocalCollectiveCases {
         check("collect", all, joined(lengths, this::input));
 
         int[][] counts = new int[size][];
-        Arrays.setAll(counts, _ -> random.ints(size, -each / 2, 2 * each + 1).map(n -> Math.max(0, n)).toArray());
+        Arrays.setAll(
+                counts,
+                _ -> random.ints(size, -each / 2, 2 * each + 1)
+                        .map(n -> Math.max(0, n))
+                        .toArray());
         int[] coming = IntStream.range(0, size).map(from -> counts[from][me]).toArray();
         Object sent = joined(counts[me], (to, i) -> input(me * size + to, i));
         Object received = kind.allocate.apply(IntStream.of(coming).sum() + 2);
         if (kind.width == 1) {
             long[] asked = IntStream.of(counts[me]).asLongStream().toArray();
-            assertArrayEquals(
-                    IntStream.of(coming).asLongStream().toArray(),
-                    (long[]) Calls.call(team, "allToAllV", received, sent, asked));
+            assertArrayEquals(IntStream.of(coming).asLongStream().toArray(), (long[])
+                    Calls.call(team, "allToAllV", received, sent, asked));
         } else {
             assertArrayEquals(coming, (int[]) Calls.call(team, "allToAllV", received, sent, counts[me]));
         }

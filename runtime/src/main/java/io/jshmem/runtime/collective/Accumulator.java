@@ -54,7 +54,10 @@ final class Accumulator implements Attachments.Reducer {
 
     void addStaged(long bytes) {
         Elementwise.combine(
-                reduction, resultArray, operandArray, (int) bytes / reduction.type().width());
+                reduction,
+                resultArray,
+                operandArray,
+                (int) bytes / reduction.type().width());
     }
 
     void loadStaged(long bytes) {

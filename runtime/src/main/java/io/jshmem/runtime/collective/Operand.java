@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param identity a hash of all that the members must have in common, but the length
  */
 public record Operand(
-        Buffer buffer, long byteSize, Element type, @Nullable Span span, long identity) {
+        Buffer buffer,
+        long byteSize,
+        Element type,
+        @Nullable Span span,
+        long identity) {
     public static Operand of(Span span) {
         Buffer buffer = span.storage().segment().isWindow() ? Guarded.of(span) : Buffer.of(span.local());
         return new Operand(buffer, span.byteSize(), span.type(), span, span.start());

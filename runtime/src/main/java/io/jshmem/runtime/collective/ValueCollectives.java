@@ -221,8 +221,8 @@ public final class ValueCollectives<T> {
             return null;
         }
         try {
-            return format.encode(present(
-                    combine.apply(format.readModifiable(lower, 0, lower.length), format.readModifiable(higher, 0, higher.length))));
+            return format.encode(present(combine.apply(
+                    format.readModifiable(lower, 0, lower.length), format.readModifiable(higher, 0, higher.length))));
         } catch (Throwable e) {
             fail(e);
             return null;

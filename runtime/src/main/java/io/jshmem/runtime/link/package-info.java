@@ -4,4 +4,3 @@
  * {@link io.jshmem.runtime.link.Flow} on the link, which adds credit and posted receives; batches use it bare.
  */
 package io.jshmem.runtime.link;
-

@@ -151,9 +151,10 @@ public final class MailboxState<T> {
             throw nullMessage();
         }
         if (elementType == null || array.getClass().componentType() != elementType) {
-            throw new IllegalArgumentException("PE " + myPe() + ": " + call + " with a "
-                    + array.getClass().getSimpleName() + " on " + this
-                    + ". A part of an array needs a mailbox made for that array of primitives, such as double[].class.");
+            throw new IllegalArgumentException(
+                    "PE " + myPe() + ": " + call + " with a "
+                            + array.getClass().getSimpleName() + " on " + this
+                            + ". A part of an array needs a mailbox made for that array of primitives, such as double[].class.");
         }
         int length = Array.getLength(array);
         if (offset < 0 || count < 0 || count > length - offset) {

@@ -70,7 +70,11 @@ final class OwnerWatch implements Thread.UncaughtExceptionHandler {
             if (rank != mailbox.team.members().myRank()) {
                 mailbox.inbox
                         .with(rank)
-                        .send(Inflow.FAREWELL, mailbox.inbox.epoch, Buffer.of(MemorySegment.ofArray(text)), text.length);
+                        .send(
+                                Inflow.FAREWELL,
+                                mailbox.inbox.epoch,
+                                Buffer.of(MemorySegment.ofArray(text)),
+                                text.length);
             }
         }
     }

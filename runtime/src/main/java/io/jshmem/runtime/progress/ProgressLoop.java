@@ -168,7 +168,9 @@ public final class ProgressLoop implements Waiter {
      * the clock or pausing between two looks would add about 30 ns to such a wait.
      */
     private boolean look(Wait wait) {
-        for (int looks = oversubscription.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1; looks > 0; looks--) {
+        for (int looks = oversubscription.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1;
+                looks > 0;
+                looks--) {
             if (wait.isOver()) {
                 return true;
             }

@@ -1,13 +1,10 @@
 package io.jshmem.runtime.rma;
 
-import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.Health;
 import io.jshmem.spi.Job;
-import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;

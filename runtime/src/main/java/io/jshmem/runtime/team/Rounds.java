@@ -143,9 +143,8 @@ final class Rounds {
             throw team.abandon(e);
         }
         if (slots.length > 1) {
-            int attached = ballot.isAgreed() && attachments.tally.attached > 0
-                    ? attachments.publish(own, lastBallot())
-                    : 0;
+            int attached =
+                    ballot.isAgreed() && attachments.tally.attached > 0 ? attachments.publish(own, lastBallot()) : 0;
             ballot.write(ownWords, lastBallot() / Long.BYTES, round, attached);
             release.ring();
         }

@@ -1,10 +1,10 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.runtime.profile.FlightEvents;
 import io.jshmem.runtime.progress.ComponentErrors;
+import io.jshmem.runtime.progress.Health;
 import io.jshmem.spi.ComponentException;
 import java.lang.foreign.MemorySegment;
-import io.jshmem.runtime.profile.FlightEvents;
-import io.jshmem.runtime.progress.Health;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -39,8 +39,7 @@ public final class TeamState {
     private long offspring;
     private volatile boolean destroyed;
 
-    TeamState(
-            long id, String name, Members members, Topology topology, IntUnaryOperator slots, TeamServices services) {
+    TeamState(long id, String name, Members members, Topology topology, IntUnaryOperator slots, TeamServices services) {
         this.id = id;
         this.name = name;
         this.members = members;
@@ -118,7 +117,8 @@ public final class TeamState {
         services.waits().enterCollective(description);
         if (!busy.compareAndSet(false, true)) {
             throw new IllegalStateException("PE " + health.myPe() + ": " + description.get() + " on team " + name
-                    + (Thread.currentThread().equals(holder) ? ", within " : ", where another thread is in ") + call.get() + ". A team takes one collective at a time.");
+                    + (Thread.currentThread().equals(holder) ? ", within " : ", where another thread is in ")
+                    + call.get() + ". A team takes one collective at a time.");
         }
         if (destroyed) {
             busy.set(false);

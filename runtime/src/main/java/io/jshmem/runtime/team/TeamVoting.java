@@ -206,8 +206,8 @@ public final class TeamVoting implements Voting {
             default -> throw new ShmemException(own.toString(), own);
         }
         throw mismatch(
-                "PE " + members.pe(members.myRank()) + ": " + team.call() + " on team " + team.name()
-                        + " failed on PE " + members.pe(first) + ", " + quote,
+                "PE " + members.pe(members.myRank()) + ": " + team.call() + " on team " + team.name() + " failed on PE "
+                        + members.pe(first) + ", " + quote,
                 cause);
     }
 

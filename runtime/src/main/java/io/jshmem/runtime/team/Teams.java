@@ -1,15 +1,12 @@
 package io.jshmem.runtime.team;
 
 import io.jshmem.HeapExhaustedException;
-import io.jshmem.runtime.rma.Streams;
 import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.Job;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;

@@ -1,14 +1,11 @@
 package io.jshmem.runtime.team;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a team's ranks fall into groups that map one another's memory. A group's lowest rank leads it, and speaks for it on

@@ -3,4 +3,3 @@
  * add up to. Small data is attached to the ballots; the rest goes over the team's links once the members have agreed.
  */
 package io.jshmem.runtime.team;
-
