@@ -110,7 +110,10 @@ public final class TeamLinks extends CollectiveWait {
 
     @Override
     public boolean needsPollers() {
-        return in != null && in.isReceiving() ? !in.link.isMapped() : out != null && out.link.isFar();
+        if (in != null && in.isReceiving()) {
+            return !in.link.isMapped();
+        }
+        return out != null && out.link.isFar();
     }
 
     void close() {
