@@ -36,7 +36,7 @@ public final class BacklogCases {
         long[] arrived = {0};
         visits.onReceive((_, visit) -> {
             arrived[0] += 1 - visit.hopsLeft();
-            for (int v = 0; v < 500 * pes * visit.hopsLeft(); v++) {
+            for (int v = 0; v < 500L * pes * visit.hopsLeft(); v++) {
                 visits.send(v % pes, new Visit(v, 0));
             }
         });

@@ -249,14 +249,14 @@ public final class LocalCollectiveCases {
         for (int i = 0; i < length; i++) {
             int value = values.applyAsInt(block, i);
             for (int b = 0; b < kind.width; b++) {
-                bytes[i * kind.width + b] = (byte) (value >>> 3 * b);
+                bytes[i * kind.width + b] = (byte) (value >>> (3 * b));
             }
         }
         MemorySegment.copy(bytes, 0, memory, JAVA_BYTE, (long) at * kind.width, bytes.length);
     }
 
     private int input(int member, int i) {
-        return (int) ((salt + 1_000_003L * member + i) * 0x9E3779B97F4A7C15L >>> 32);
+        return (int) (((salt + 1_000_003L * member + i) * 0x9E3779B97F4A7C15L) >>> 32);
     }
 
     private static MemorySegment bytesOf(Object buffer) {

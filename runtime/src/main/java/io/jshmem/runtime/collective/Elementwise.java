@@ -10,6 +10,7 @@ final class Elementwise {
     private Elementwise() {}
 
     /** Both arrays have the reduction's type. */
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it is optimised.
     static void combine(Reduction reduction, Object results, Object operands, int count) {
         AccumulateOp op = reduction.op();
         if (results instanceof double[] a) {

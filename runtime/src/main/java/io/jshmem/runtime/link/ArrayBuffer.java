@@ -25,6 +25,7 @@ public final class ArrayBuffer extends Buffer {
         return new ArrayBuffer().hold(array);
     }
 
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it is optimised.
     public ArrayBuffer hold(Object primitives) {
         array = primitives;
         if (primitives instanceof double[]) {
@@ -86,7 +87,10 @@ public final class ArrayBuffer extends Buffer {
     public void copyFrom(long at, Buffer source, long sourceAt, long count) {
         if (source instanceof ArrayBuffer other && other.array.getClass() == array.getClass()) {
             System.arraycopy(other.array, elementsIn(sourceAt), array, elementsIn(at), elementsIn(count));
-        } else if (!(source instanceof ArrayBuffer) && source.segment() instanceof MemorySegment theirs) {
+            return;
+        }
+        MemorySegment theirs = source instanceof ArrayBuffer ? null : source.segment();
+        if (theirs != null) {
             write(at, theirs, sourceAt, count);
         } else {
             super.copyFrom(at, source, sourceAt, count);

@@ -43,9 +43,4 @@ public final class RemoteFailure extends Exception {
             }
         }
     }
-
-    @Override
-    public String toString() {
-        return String.valueOf(getMessage());
-    }
 }
