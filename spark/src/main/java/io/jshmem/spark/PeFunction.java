@@ -24,11 +24,11 @@ record PeFunction<T, R>(Map<String, String> settings, SparkShmem.Task<T, R> task
         BarrierTaskContext context = BarrierTaskContext.get();
         BarrierTaskInfo[] tasks = context.getTaskInfos();
         int pe = context.partitionId();
-        Shmem.Builder builder =
-                Shmem.builder().join(Rendezvous.through(pe, tasks.length, hostOf(tasks[pe]), context::allGather));
-        settings.forEach(builder::set);
         ArrayList<R> results = new ArrayList<>();
-        try (KillWatch watch = new KillWatch(context)) {
+        try (TaskWatch watch = new TaskWatch(context)) {
+            Shmem.Builder builder =
+                    Shmem.builder().join(Rendezvous.through(pe, tasks.length, hostOf(tasks[pe]), watch::allGather));
+            settings.forEach(builder::set);
             builder.run(shmem -> {
                 watch.joined(shmem);
                 results.addAll(Objects.requireNonNull(
