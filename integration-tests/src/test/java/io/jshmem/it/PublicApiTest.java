@@ -91,8 +91,9 @@ class PublicApiTest {
     @CsvSource(delimiter = '|', textBlock = """
             Program             | run/1
             Shmem               | run/1 runThreads/2 init/0 shutdown/0 builder/0 myPe/0 nPes/0 world/0 shared/0
-            Shmem               | expose/2 newLock/0 defaultContext/0 fence/0 quiet/0 barrierAll/0 globalExit/1 transportTo/1
-            Shmem$Builder       | set/2 run/1 runThreads/2 init/0
+            Shmem               | expose/2 newLock/0 defaultContext/0 fence/0 quiet/0 barrierAll/0 globalExit/1 transportTo/1 cancel/1
+            Shmem$Builder       | set/2 join/1 run/1 runThreads/2 init/0
+            Rendezvous          | at/4 through/4
             Pending             | get/0 isDone/0
             Stride              | destStride/0 sourceStride/0 blockLength/0 blocks/0 elements/3
             Signal              | set/3 add/3

@@ -9,7 +9,7 @@ public interface Discovery {
     /** Bound on the thread that joins, since Guice builds the bootstrap there. Otherwise the variables count. */
     ScopedValue<Discovery> CURRENT = ScopedValue.newInstance();
 
-    /** @param listen for PE 0 to call once: it listens at that address, and returns the port */
+    /** PE 0 calls {@code listen} once, which listens at that address and returns the port. */
     Membership discover(ToIntFunction<InetSocketAddress> listen);
 
     /** For PEs that all know PE 0's address and the secret beforehand. */
