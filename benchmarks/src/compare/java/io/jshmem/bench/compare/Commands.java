@@ -89,7 +89,7 @@ final class Commands {
     }
 
     private List<String> twoHosts() {
-        return words(tool("two-hosts"), "-n", options.pes());
+        return words(tool("two-hosts"), "--hosts", options.hosts(), "--delay", options.delay(), "-n", options.pes());
     }
 
     private Path tool(String name) {

@@ -13,7 +13,8 @@ record Options(
         int pes,
         int rounds,
         int busy,
-        boolean twoHosts,
+        int hosts,
+        int delay,
         boolean released,
         Optional<Path> chart,
         List<String> jshmemOptions,
@@ -37,6 +38,8 @@ record Options(
               --rounds N       pairs of runs for each test (5)
               --busy N         keep N unrelated processes spinning meanwhile (0)
               --two-hosts      spread the PEs over two private hosts, joined by TCP
+              --hosts N        the same over N hosts, with a PE or more on each
+              --delay MS       hold every packet between hosts for so long (0)
               --released       the peer is the released jshmem; for the twenty and the programs
               --chart FILE     draw the ratios as SVG
               --mca KEY VALUE  a setting for jshmem
@@ -47,7 +50,8 @@ record Options(
         int pes = 2;
         int rounds = 5;
         int busy = 0;
-        boolean twoHosts = false;
+        int hosts = 1;
+        int delay = 0;
         boolean released = false;
         Optional<Path> chart = Optional.empty();
         List<String> jshmemOptions = new ArrayList<>();
@@ -59,7 +63,9 @@ record Options(
                 case "-n", "-np" -> pes = number(word, rest, 2);
                 case "--rounds" -> rounds = number(word, rest, 1);
                 case "--busy" -> busy = number(word, rest, 0);
-                case "--two-hosts" -> twoHosts = true;
+                case "--two-hosts" -> hosts = 2;
+                case "--hosts" -> hosts = number(word, rest, 2);
+                case "--delay" -> delay = number(word, rest, 0);
                 case "--released" -> released = true;
                 case "--chart" -> chart = Optional.of(chartFile(value(word, rest)));
                 case "--mca" -> jshmemOptions.addAll(List.of(word, value(word, rest), value(word, rest)));
@@ -75,13 +81,22 @@ record Options(
                 }
             }
         }
-        return new Options(pes, rounds, busy, twoHosts, released, chart, jshmemOptions, names);
+        if (delay > 0 && hosts == 1) {
+            throw new IllegalArgumentException("--delay needs --two-hosts or --hosts");
+        }
+        return new Options(Math.max(pes, hosts), rounds, busy, hosts, delay, released, chart, jshmemOptions, names);
+    }
+
+    /** Whether there are two or more. */
+    boolean twoHosts() {
+        return hosts > 1;
     }
 
     /** The conditions of the run, for a heading. */
     String describe(int cores) {
         return pes + " PEs on " + cores + " cores"
-                + (twoHosts ? ", as two hosts" : "")
+                + (hosts == 2 ? ", as two hosts" : hosts > 2 ? ", as " + hosts + " hosts" : "")
+                + (delay > 0 ? ", " + delay + " ms apart" : "")
                 + (released ? ", beside the released jshmem" : "")
                 + (busy > 0 ? ", beside " + busy + " busy processes" : "")
                 + (rounds > 1 ? "; median of " + rounds + " pairs of runs" : "; one pair of runs");
