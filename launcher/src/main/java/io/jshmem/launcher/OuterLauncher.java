@@ -7,11 +7,12 @@ import java.util.regex.Pattern;
 
 /** What {@code mpirun}, {@code mpiexec}, {@code srun} or {@code torchrun} tells a process through its environment. */
 record OuterLauncher(Map<String, String> environment) {
-    /** Open MPI's, MPICH's, torchrun's and Slurm's, which reads like "4(x2),3". */
+    /** Open MPI's, MPICH's, Cray's, torchrun's and Slurm's, which reads like "4(x2),3". */
     private static final List<String> LOCAL_SIZES = List.of(
             "OMPI_COMM_WORLD_LOCAL_SIZE",
             "MPI_LOCALNRANKS",
             "PMI_LOCAL_SIZE",
+            "PALS_LOCAL_SIZE",
             "LOCAL_WORLD_SIZE",
             "SLURM_STEP_TASKS_PER_NODE");
 
@@ -38,7 +39,7 @@ record OuterLauncher(Map<String, String> environment) {
         return environment.containsKey("PMIX_RANK")
                 || environment.containsKey("PMI_RANK")
                 || LauncherEnvironment.namesSeveralRanks(environment)
-                || !environment.getOrDefault("SLURM_STEP_NUM_TASKS", "1").equals("1");
+                || LauncherEnvironment.signOfSeveralRanks(environment).isPresent();
     }
 
     /** How many PEs share this machine; where nodes differ, the most. */

@@ -29,12 +29,27 @@ public final class LauncherEnvironment {
             "PMI_FD",
             "PMI_RANK",
             "PMI_SIZE",
+            "PALS_APID",
+            "PALS_RANKID",
             "SLURM_STEP_ID",
             "SLURM_PROCID",
             "WORLD_SIZE",
             "RANK",
             "JOB_COMPLETION_INDEX",
             "MASTER_PORT");
+
+    /** What launchers set to the number of processes. Slurm's is that of a step, so a batch script itself is free. */
+    private static final List<String> SIZES = List.of(
+            "OMPI_COMM_WORLD_SIZE",
+            "PMI_SIZE",
+            "SLURM_STEP_NUM_TASKS",
+            "MV2_COMM_WORLD_SIZE",
+            "FLUX_JOB_SIZE",
+            "JSM_NAMESPACE_SIZE",
+            "PALS_LOCAL_SIZE");
+
+    /** What launchers set that may give no size. Cray's give none for the whole job. */
+    private static final List<String> RANKS = List.of("PMIX_RANK", "PMI_RANK", "PMI_ID", "PALS_RANKID", "ALPS_APP_PE");
 
     /** It hands out places that may read the same as those of a job in which it runs. */
     private static final String MPIEXEC_DAEMON = "hydra_pmi_proxy";
@@ -55,6 +70,24 @@ public final class LauncherEnvironment {
     public static boolean namesSeveralRanks(Map<String, String> environment) {
         String size = environment.getOrDefault("WORLD_SIZE", "").strip();
         return !size.isEmpty() && !size.equals("1");
+    }
+
+    /** A variable which shows that a launcher has started several processes, or may have. Such a one must not run alone. */
+    public static Optional<String> signOfSeveralRanks(Map<String, String> environment) {
+        boolean knownAlone = false;
+        for (String name : SIZES) {
+            if (!environment.getOrDefault(name, "1").equals("1")) {
+                return Optional.of(name);
+            }
+            knownAlone |= environment.containsKey(name) && !name.equals("PALS_LOCAL_SIZE");
+        }
+        for (String name : RANKS) {
+            if (environment.containsKey(name)
+                    && !(knownAlone && environment.get(name).equals("0"))) {
+                return Optional.of(name);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Shows the processes that this one starts that its place is taken. */

@@ -45,6 +45,11 @@ public interface Transport extends ComponentModule {
         return true;
     }
 
+    /** For a hang report, from any thread: what keeps this PE's traffic from moving, such as a peer that does not connect. */
+    default Optional<String> holdUp() {
+        return Optional.empty();
+    }
+
     /** This PE is leaving, perhaps alone: serve peers no more. Called before its regions are released. */
     default void stopServing() {}
 

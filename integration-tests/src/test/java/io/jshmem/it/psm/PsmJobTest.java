@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.jshmem.Cmp;
+import io.jshmem.Mailbox;
 import io.jshmem.PeerFailedException;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongs;
@@ -69,7 +70,7 @@ class PsmJobTest {
         Command.Result result = flooded("kill");
         assertThat(result.status()).as(result.toString()).isEqualTo(137);
         assertThat(result.err()).contains("PE 0", "SIGKILL");
-        assertThat(result.out()).contains("psm2_shm.");
+        assertThat(result.out()).doesNotContain("psm2_shm.");
     }
 
     @Test
@@ -78,6 +79,34 @@ class PsmJobTest {
         assertThat(result.status()).as(result.toString()).isEqualTo(1);
         assertThat(result.err()).contains("PE 0", "had enough");
         assertThat(result.out()).as(result.toString()).isEqualTo("PE 0 is to blame\n".repeat(3));
+    }
+
+    @Test
+    void theHangReportNamesAPausedPeerThatHoldsUpAllTraffic() {
+        Command.Result result = Command.of(
+                        Psm2Jobs.withPsm2(), Jshmem.script(), "run", "-n", 4, "-J", Checkout.QUICK_JIT)
+                .with("--mca", "spml", "psm", "--timeout", "12s", "-cp", Jshmem.classPath(), Paused.class.getName())
+                .run();
+        assertThat(result.err()).contains("PSM2 sends nothing while it connects to PE 3, which does not answer");
+    }
+
+    /** A barrier does not join PEs 0 and 3. PE 0 sends to that one, and then waits for one that is well. */
+    static final class Paused {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                Mailbox<Integer> mailbox = shmem.world().newMailbox(Integer.class);
+                long paused = shmem.world().broadcast(ProcessHandle.current().pid(), 3);
+                shmem.barrierAll();
+                if (shmem.myPe() == 0) {
+                    Command.of("sh", "-c", "kill -STOP " + paused + "; sleep 0.5")
+                            .run()
+                            .succeeded();
+                    mailbox.send(3, 1);
+                    mailbox.flush();
+                }
+                mailbox.receive(1);
+            });
+        }
     }
 
     private static Command.Result flooded(String end) {

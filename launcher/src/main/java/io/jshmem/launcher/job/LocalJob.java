@@ -69,6 +69,7 @@ public final class LocalJob {
         } finally {
             processes.kill();
         }
+        processes.removeLeftovers();
         processes.drain();
         // Writing the last output may have failed too.
         loop.post(() -> drained = true);

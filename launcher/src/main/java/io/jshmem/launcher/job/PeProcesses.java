@@ -5,7 +5,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +20,9 @@ final class PeProcesses {
     private final List<Process> processes = new ArrayList<>();
     private final List<LineForwarder> forwarders = new ArrayList<>();
     private final Set<ProcessHandle> doomed = new LinkedHashSet<>();
+
+    /** File times are coarser than the clock. */
+    private final Instant start = Instant.now().minusSeconds(1);
 
     PeProcesses(JobSpec spec, Console console) {
         this.spec = spec;
@@ -58,6 +64,19 @@ final class PeProcesses {
 
     void kill() {
         survivors().forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** Follows their end. One that exits in good order cleans up after itself. */
+    void removeLeftovers() {
+        Set<Long> killed = new HashSet<>();
+        for (Process process : processes) {
+            if (!process.isAlive() && process.exitValue() != 0) {
+                killed.add(process.pid());
+            }
+        }
+        if (!killed.isEmpty()) {
+            PsmLeftovers.remove(Path.of("/dev/shm"), killed, start);
+        }
     }
 
     /** Once the processes have ended, waits until their output is written. */

@@ -9,6 +9,7 @@ import io.jshmem.spi.Waiter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,22 @@ final class Peers {
             peer = Objects.requireNonNullElse(known.compareAndExchange(pe, null, found), found);
         }
         return peer;
+    }
+
+    /** Names the PE to which the library is connecting, if this one asked for that. */
+    Optional<String> holdUp() {
+        PsmConnection connection = shared.connecting();
+        if (connection == null) {
+            return Optional.empty();
+        }
+        String whom = "a peer of another PE of this process";
+        for (int pe = 0; pe < known.length(); pe++) {
+            Peer peer = known.get(pe);
+            if (peer != null && peer.connection() == connection) {
+                whom = "PE " + pe;
+            }
+        }
+        return Optional.of("PSM2 sends nothing while it connects to " + whom + ", which does not answer");
     }
 
     private Peer find(int pe) {

@@ -143,6 +143,11 @@ final class PsmTransport implements Transport {
         return Optional.of(messenger);
     }
 
+    @Override
+    public Optional<String> holdUp() {
+        return peers.holdUp();
+    }
+
     /** From now on peers hear that this PE has left, rather than that its regions are missing. */
     @Override
     public void stopServing() {

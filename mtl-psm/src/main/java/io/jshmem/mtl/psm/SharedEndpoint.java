@@ -54,6 +54,7 @@ final class SharedEndpoint implements Endpoint.Receiver, ProgressTask {
     private boolean waiterIsPolling;
     private int depth;
     private int eagerPolls;
+    private volatile @Nullable PsmConnection connecting;
     private volatile @Nullable ProgressThread thread;
     private volatile @Nullable Supplier<RuntimeException> trouble;
 
@@ -204,6 +205,7 @@ final class SharedEndpoint implements Endpoint.Receiver, ProgressTask {
      * interrupts the library meanwhile, which is why no thread of the program does this.
      */
     private void connect(PsmConnection connection, Duration timeout) {
+        connecting = connection;
         try {
             OptionalLong address = endpoint.connect(connection.endpointId(), Math.max(1, NANOSECONDS.convert(timeout)));
             if (address.isPresent()) {
@@ -216,7 +218,14 @@ final class SharedEndpoint implements Endpoint.Receiver, ProgressTask {
         } catch (ComponentException e) {
             connection.failed("it cannot be reached: " + e.getMessage());
         }
+        connecting = null;
         localPes.values().forEach(this::wakeLater);
+    }
+
+    /** The connection that the library is opening now, during which it does nothing else. Needs no lock. */
+    @Nullable
+    PsmConnection connecting() {
+        return connecting;
     }
 
     /** Has every turn of progress run {@code attempt}, under the lock, until it says true. Needs no lock. */

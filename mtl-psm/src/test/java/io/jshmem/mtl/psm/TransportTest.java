@@ -115,8 +115,11 @@ class TransportTest {
             var first = CompletableFuture.runAsync(() -> channel.atomic(key(2, HEAP), 0, AtomicOp.READ, 8, 0, 0));
             Thread.sleep(1200);
             assertThat(first).isNotDone();
+            assertThat(origin.transport.holdUp())
+                    .hasValue("PSM2 sends nothing while it connects to PE 2, which does not answer");
             signalRemote("CONT");
             first.join();
+            assertThat(origin.transport.holdUp()).isEmpty();
         }
 
         private void longTransfersReturnWhileTheTargetIsStopped() {

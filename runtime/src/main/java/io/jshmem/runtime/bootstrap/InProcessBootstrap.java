@@ -2,6 +2,7 @@ package io.jshmem.runtime.bootstrap;
 
 import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.JobListener;
+import java.net.InetAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -69,5 +70,10 @@ abstract class InProcessBootstrap implements Bootstrap {
     @Override
     public void stalled(Optional<String> waitingFor) {
         state.stalled(rank, waitingFor.isPresent());
+    }
+
+    @Override
+    public Optional<InetAddress> localAddress() {
+        return Optional.of(InetAddress.getLoopbackAddress());
     }
 }

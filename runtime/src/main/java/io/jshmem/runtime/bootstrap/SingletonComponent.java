@@ -7,14 +7,11 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.bootstrap.Bootstrap;
 import io.jshmem.spi.bootstrap.BootstrapComponent;
 import jakarta.inject.Inject;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A job of one PE, for a program that no launcher started. */
 public final class SingletonComponent implements BootstrapComponent {
-    /** What launchers set to the number of processes. Slurm's is that of a step, so a batch script itself is free. */
-    private static final List<String> SIZE_VARIABLES =
-            List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", "MV2_COMM_WORLD_SIZE", "FLUX_JOB_SIZE");
 
     /** For {@link java.util.ServiceLoader}. */
     public SingletonComponent() {}
@@ -41,23 +38,16 @@ public final class SingletonComponent implements BootstrapComponent {
                     "this process is one PE of a job (WORLD_SIZE=" + environment.get("WORLD_SIZE")
                             + "), which the bootstrap tcp joins. For unrelated jobs of one PE each, set bootstrap = singleton.");
         }
-        for (String variable : SIZE_VARIABLES) {
-            if (!environment.getOrDefault(variable, "1").equals("1")) {
-                return underLauncher(variable, environment);
-            }
-        }
-        boolean sizeKnown = SIZE_VARIABLES.stream().anyMatch(environment::containsKey);
-        for (String variable : List.of("PMIX_RANK", "PMI_RANK", "PMI_ID")) {
-            if (!sizeKnown && environment.containsKey(variable)) {
-                return underLauncher(variable, environment);
-            }
-        }
-        return Probe.usable("a job of one PE");
+        Optional<String> sign = LauncherEnvironment.signOfSeveralRanks(environment);
+        return sign.isPresent() ? underLauncher(sign.get(), environment) : Probe.usable("a job of one PE");
     }
 
     private static Probe underLauncher(String variable, Map<String, String> environment) {
         return Probe.unusable("a launcher started this process (" + variable + "=" + environment.get(variable)
-                + "), so it will not run alone. Use srun --mpi=pmix or srun --mpi=pmi2; mpirun needs libpmix."
+                + "), so it will not run alone. "
+                + (environment.containsKey("PALS_RANKID") || environment.containsKey("ALPS_APP_PE")
+                        ? "Give Cray's mpiexec or aprun --pmi=pmix; that needs libpmix."
+                        : "Use srun --mpi=pmix or srun --mpi=pmi2; mpirun needs libpmix.")
                 + " For unrelated jobs of one PE each, set bootstrap = singleton.");
     }
 

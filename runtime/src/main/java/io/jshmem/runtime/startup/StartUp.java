@@ -137,6 +137,7 @@ public final class StartUp {
                 waits.sleepBriefly();
             }
         }
+        sleepers.remark(() -> describeHoldUps(routes));
         RingLayout rings = new RingLayout(roster, plan.farRings());
         Links links = new Links(roster, routes, rings, health, waits);
         linked = links;
@@ -248,5 +249,13 @@ public final class StartUp {
         public byte[] read(int pe, int slot) {
             return bootstrap.lookup(pe, "segment");
         }
+    }
+
+    private static String describeHoldUps(Routes routes) {
+        StringBuilder text = new StringBuilder();
+        for (Routes.Named named : routes.transports()) {
+            named.transport().holdUp().ifPresent(what -> text.append("; ").append(what));
+        }
+        return text.toString();
     }
 }

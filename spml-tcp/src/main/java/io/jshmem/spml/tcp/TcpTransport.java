@@ -133,6 +133,14 @@ final class TcpTransport implements Transport, Messenger {
     }
 
     @Override
+    public Optional<String> holdUp() {
+        return endpoint.connections().stream()
+                .filter(connection -> !connection.hasSocket() && !connection.isClosed())
+                .findFirst()
+                .map(connection -> "tcp is still connecting to PE " + connection.pe());
+    }
+
+    @Override
     public void stopServing() {
         endpoint.close();
     }
