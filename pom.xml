@@ -29,6 +29,7 @@
     <module>bundle</module>
     <module>junit</module>
     <module>spark</module>
+    <module>check</module>
     <module>benchmarks</module>
     <module>launcher</module>
     <module>examples</module>

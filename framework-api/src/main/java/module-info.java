@@ -8,6 +8,7 @@ module io.jshmem.framework {
     requires io.jshmem.shaded;
 
     exports io.jshmem.mca to
+            io.jshmem.check,
             io.jshmem.launcher,
             io.jshmem.runtime,
             io.jshmem.tck;

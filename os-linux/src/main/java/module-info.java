@@ -7,6 +7,7 @@ module io.jshmem.os {
 
     exports io.jshmem.os to
             io.jshmem.bootstrap.pmi,
+            io.jshmem.check,
             io.jshmem.launcher,
             io.jshmem.memheap,
             io.jshmem.mtl.psm,

@@ -18,6 +18,8 @@ module io.jshmem.runtime {
             io.jshmem.launcher;
     exports io.jshmem.runtime.local to
             io.jshmem.launcher;
+    exports io.jshmem.runtime.startup to
+            io.jshmem.check;
 
     opens io.jshmem.runtime.bootstrap to
             io.jshmem.framework;

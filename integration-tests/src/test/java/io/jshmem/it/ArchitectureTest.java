@@ -56,6 +56,7 @@ class ArchitectureTest {
             entry("bundle", Set.of()),
             entry("junit", Set.of("runtime")),
             entry("spark", Set.of("runtime")),
+            entry("check", Set.of("runtime", "framework-api", "os-linux")),
             entry("benchmarks", Set.of("runtime", "framework-api", "os-linux", "memheap")),
             entry("launcher", Set.of("runtime", "framework-api", "os-linux", "benchmarks")),
             entry("examples", Set.of("runtime", "data")),

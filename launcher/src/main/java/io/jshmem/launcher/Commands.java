@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ExecCommand.class,
             InfoCommand.class,
+            CheckCommand.class,
             BenchCommand.class,
             ClasspathCommand.class,
             CommandLine.HelpCommand.class

@@ -9,18 +9,26 @@ import org.jspecify.annotations.Nullable;
 /** Where jshmem's own jars are. {@code bin/jshmem} puts all of {@code lib} on the launcher's class path. */
 final class Installation {
     private static final String BENCHMARKS = "jshmem-benchmarks";
+    private static final String CHECK = "jshmem-check";
 
     private Installation() {}
 
     /** What every PE needs. It lacks picocli, so that a program can bring its own. */
     static List<Path> library() throws IOException {
         return ownClassPath().stream()
-                .filter(jar -> !named(jar, "picocli") && !named(jar, "jshmem-launcher") && !named(jar, BENCHMARKS))
+                .filter(jar -> !named(jar, "picocli")
+                        && !named(jar, "jshmem-launcher")
+                        && !named(jar, BENCHMARKS)
+                        && !named(jar, CHECK))
                 .toList();
     }
 
     static List<Path> benchmarks() throws IOException {
         return ownClassPath().stream().filter(jar -> named(jar, BENCHMARKS)).toList();
+    }
+
+    static List<Path> check() throws IOException {
+        return ownClassPath().stream().filter(jar -> named(jar, CHECK)).toList();
     }
 
     /** The jars that an operator has put into {@code components}. */

@@ -16,7 +16,7 @@ final class RunOptions {
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "N",
-            description = "The number of PEs; by default one for each processor, and 2 for bench.")
+            description = "The number of PEs; by default one for each processor, and 2 for bench and check.")
     @Nullable
     Integer pes;
 

@@ -101,6 +101,7 @@ final class ComponentSelection {
     void drop(Framework<?> framework, String name, @Nullable ComponentModule module, String reason) {
         inUse.remove(path(framework, name));
         reasons.put(path(framework, name), reason);
+        DroppedComponents.note(path(framework, name), reason);
         if (module != null) {
             wiring.discard(module);
         }

@@ -62,7 +62,7 @@ final class RoutePlanner {
         throw selection.refusal(
                 Framework.SPML,
                 "The job cannot start: " + voting.voteWithFlags(unreached, 0).failure()
-                        + ". Between nodes, install UCX (the package libucx0 or ucx) on each, and do not exclude it.");
+                        + ". Between nodes, do not exclude tcp, which needs nothing installed.");
     }
 
     private static int claim(Transport transport, byte[] byPe, byte index, Roster roster) {

@@ -7,11 +7,11 @@ public interface Driver {
     /** What peers pass to {@link #connect}. */
     byte[] address();
 
-    /** Starts to connect, without waiting for the peer. A {@link SetupException} says that it cannot be reached. */
+    /** Starts to connect, without waiting for the peer. A {@code SetupException} says that it cannot be reached. */
     PeerWire connect(int pe, byte[] address);
 
     /**
-     * Registers memory that is not empty, or throws a {@link NoMemoryException}. Any thread may call it, with the lock
+     * Registers memory that is not empty, or throws a {@code NoMemoryException}. Any thread may call it, with the lock
      * or without.
      *
      * @param heap whether it is a segment of the symmetric heap

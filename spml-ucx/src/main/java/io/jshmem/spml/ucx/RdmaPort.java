@@ -16,11 +16,20 @@ record RdmaPort(Path folder) {
         return new RdmaPort(cards.resolve(name.replace(":", "/ports/")));
     }
 
-    /** Whether a card has a port that is up. Many Ethernet cards have an RDMA side that nobody has connected. */
-    static boolean anyIsActive(Path cards) {
+    /** The ports that are up. Many Ethernet cards have an RDMA side that nobody has connected. */
+    static List<RdmaPort> active(Path cards) {
         return children(cards)
                 .flatMap(card -> children(card.resolve("ports")))
-                .anyMatch(port -> new RdmaPort(port).read("state").endsWith(": ACTIVE"));
+                .sorted()
+                .map(RdmaPort::new)
+                .filter(port -> port.read("state").endsWith(": ACTIVE"))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return folder.getName(folder.getNameCount() - 3) + ":" + folder.getFileName() + " " + read("link_layer") + " "
+                + read("rate");
     }
 
     /**

@@ -6,6 +6,7 @@ import io.jshmem.spi.Settings;
 import io.jshmem.spi.spml.SpmlComponent;
 import io.jshmem.spi.spml.Transport;
 import io.jshmem.spml.common.Selection;
+import java.util.List;
 
 /** The transport {@code ucx}. */
 public final class UcxComponent implements SpmlComponent {
@@ -25,11 +26,15 @@ public final class UcxComponent implements SpmlComponent {
         if (!NativeAccess.isAvailable()) {
             return Probe.unusable(NativeAccess.whyNot());
         }
-        if (!Selection.asksFor(settings, name(), "priority") && !RdmaPort.anyIsActive(RdmaPort.CARDS)) {
+        List<RdmaPort> ports = RdmaPort.active(RdmaPort.CARDS);
+        if (ports.isEmpty() && !Selection.asksFor(settings, name(), "priority")) {
             return Probe.unusable(
                     "there is no RDMA card with an active port. To use UCX on another network, set spml to sm,ucx");
         }
-        return Ucp.probe(settings);
+        Probe library = Ucp.probe(settings);
+        return library.usable()
+                ? Probe.usable(library.detail() + (ports.isEmpty() ? ", with no RDMA card" : ", on " + ports))
+                : library;
     }
 
     @Override

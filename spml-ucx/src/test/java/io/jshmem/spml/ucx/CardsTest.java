@@ -39,11 +39,11 @@ class CardsTest {
 
     @Test
     void onlyAnActivePortCounts() throws IOException {
-        assertThat(RdmaPort.anyIsActive(sysfs.resolve("missing"))).isFalse();
+        assertThat(RdmaPort.active(sysfs.resolve("missing"))).isEmpty();
         port("mlx5_0", "1: DOWN", "Ethernet", 25, "0x0");
-        assertThat(RdmaPort.anyIsActive(sysfs)).isFalse();
+        assertThat(RdmaPort.active(sysfs)).isEmpty();
         port("mlx5_1", "4: ACTIVE", "InfiniBand", 200, "0x1");
-        assertThat(RdmaPort.anyIsActive(sysfs)).isTrue();
+        assertThat(RdmaPort.active(sysfs)).hasToString("[mlx5_1:1 InfiniBand 200 Gb/sec (4X HDR)]");
     }
 
     @Test
