@@ -56,6 +56,11 @@
               <include>spark/*.java</include>
               <include>starter/src/**/*.java</include>
             </includes>
+            <!-- The formatter cannot read a compact source file. -->
+            <excludes>
+              <exclude>Heat.java</exclude>
+              <exclude>ConjugateGradient.java</exclude>
+            </excludes>
           </java>
         </configuration>
       </plugin>

@@ -4,8 +4,9 @@ import io.jshmem.Team;
 import io.jshmem.data.store.Checksum;
 import io.jshmem.data.store.Manifest;
 import io.jshmem.data.store.NpyFile;
-import io.jshmem.data.store.NpyType;
+import io.jshmem.data.store.NpyHeader;
 import io.jshmem.data.store.StepFolders;
+import io.jshmem.data.text.InputFile;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.file.Files;
@@ -20,7 +21,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Saves a team's arrays, and restores them under any number of PEs. The arrays are added once, and are read at each
@@ -31,27 +32,41 @@ import org.jspecify.annotations.Nullable;
  * bytes that does not start with a dot.
  */
 public final class Checkpoint {
-    /** An array's first {@code count} elements are the file's from {@code start} on. A common one has no partition. */
-    private record Added(
-            NpyFile file,
-            Object array,
-            long start,
-            int count,
-            @Nullable Partition partition) {
+    /** The cut describes how an array is spread, and is empty for a common one. */
+    private record Added(String name, SpreadArray array, String cut) {
+        NpyFile file() {
+            return new NpyFile(name, array.type(), array.length());
+        }
+
+        /** Member 0 writes a common array alone. */
+        SpreadArray written() {
+            return cut.isEmpty() ? SpreadArray.common(array.team(), 1, array.local(), array.length()) : array;
+        }
+
         @Override
         public String toString() {
-            return file.name() + ": " + file.describe() + (partition == null ? " in common" : " in " + partition);
+            return name + ": " + array.describe() + (cut.isEmpty() ? " in common" : " in " + cut);
         }
     }
 
-    /** The latest step. */
-    private record Latest(Path folder, Manifest manifest) {}
+    /** A step on disk. */
+    private record Step(Path folder, Manifest manifest) {}
+
+    /** An added array's file in a step. */
+    private record Source(SpreadArray array, InputFile file, NpyHeader header) {}
+
+    private static final long NO_ROLLBACK = Long.MAX_VALUE;
 
     private final Team team;
     private final StepFolders steps;
 
     /** By name, so that members may add them in any order. */
     private final Map<String, Added> arrays = new TreeMap<>();
+
+    private int kept = 2;
+
+    /** The step of the last {@link #restore(long)}, until the next save. */
+    private long rolledBackTo = NO_ROLLBACK;
 
     private Checkpoint(Team team, Path folder) {
         this.team = Objects.requireNonNull(team, "team");
@@ -65,61 +80,101 @@ public final class Checkpoint {
 
     /** Adds a partitioned array, of which this member holds the first {@code partition.count()} elements of {@code local}. */
     public Checkpoint add(String name, Partition partition, double[] local) {
-        return addPartitioned(name, NpyType.DOUBLE, partition, local);
+        return addPartitioned(name, partition, local);
     }
 
     /** Adds a partitioned array, of which this member holds the first {@code partition.count()} elements of {@code local}. */
     public Checkpoint add(String name, Partition partition, long[] local) {
-        return addPartitioned(name, NpyType.LONG, partition, local);
+        return addPartitioned(name, partition, local);
     }
 
     /** Adds a partitioned array, of which this member holds the first {@code partition.count()} elements of {@code local}. */
     public Checkpoint add(String name, Partition partition, int[] local) {
-        return addPartitioned(name, NpyType.INT, partition, local);
+        return addPartitioned(name, partition, local);
     }
 
     /** Adds a partitioned array, of which this member holds the first {@code partition.count()} elements of {@code local}. */
     public Checkpoint add(String name, Partition partition, float[] local) {
-        return addPartitioned(name, NpyType.FLOAT, partition, local);
+        return addPartitioned(name, partition, local);
+    }
+
+    /** Adds a grid's array, which is saved without its ghosts, and can be restored under any cut of that shape. */
+    public Checkpoint add(String name, BlockGrid grid, double[] local) {
+        return addGrid(name, grid, local);
+    }
+
+    /** Adds a grid's array, which is saved without its ghosts, and can be restored under any cut of that shape. */
+    public Checkpoint add(String name, BlockGrid grid, long[] local) {
+        return addGrid(name, grid, local);
+    }
+
+    /** Adds a grid's array, which is saved without its ghosts, and can be restored under any cut of that shape. */
+    public Checkpoint add(String name, BlockGrid grid, int[] local) {
+        return addGrid(name, grid, local);
+    }
+
+    /** Adds a grid's array, which is saved without its ghosts, and can be restored under any cut of that shape. */
+    public Checkpoint add(String name, BlockGrid grid, float[] local) {
+        return addGrid(name, grid, local);
     }
 
     /** Adds an array that is equal on all members, such as the time. */
     public Checkpoint addCommon(String name, double[] same) {
-        return add(new Added(new NpyFile(name, NpyType.DOUBLE, same.length), same, 0, same.length, null));
+        return add(new Added(name, SpreadArray.common(team, team.nPes(), same, same.length), ""));
     }
 
     /** Adds an array that is equal on all members, such as the time. */
     public Checkpoint addCommon(String name, long[] same) {
-        return add(new Added(new NpyFile(name, NpyType.LONG, same.length), same, 0, same.length, null));
+        return add(new Added(name, SpreadArray.common(team, team.nPes(), same, same.length), ""));
+    }
+
+    /** Sets how many of the latest steps {@link #save} keeps, which is at first 2, and returns this checkpoint. */
+    public Checkpoint keep(int steps) {
+        if (steps < 1) {
+            throw new IllegalArgumentException(
+                    Agreement.who(team) + "Checkpoint.keep: the steps must be 1 or more, not " + steps);
+        }
+        kept = steps;
+        return this;
     }
 
     /**
      * Collective. Saves the arrays as a step, whole or not at all, and returns when it is on disk. It replaces an equal
-     * step, and keeps the latest two.
+     * step, and removes all but those to {@link #keep}.
      *
-     * @throws IllegalArgumentException if the step is negative, or smaller than the latest
+     * @throws IllegalArgumentException if the step is negative, or smaller than the latest or the one rolled back to
      * @throws io.jshmem.CollectiveMismatchException if the members' arrays differ, or the values of a common one
      */
     public void save(long step) {
-        Agreement call = new Agreement(team, "Checkpoint.save(" + step + ")");
+        String rollback = rolledBackTo == NO_ROLLBACK ? "" : " after restore(" + rolledBackTo + ")";
+        Agreement call = new Agreement(team, "Checkpoint.save(" + step + ")" + rollback);
         call.run(() -> {
-            if (step < 0) {
-                throw new IllegalArgumentException(call.prefix() + "a step must be 0 or more");
+            if (step < 0 || (rolledBackTo != NO_ROLLBACK && step < rolledBackTo)) {
+                throw new IllegalArgumentException(
+                        call.prefix() + "a step must be " + (rollback.isEmpty() ? 0 : rolledBackTo) + " or more");
             }
         });
         requireSameArrays(true);
         FileEvent event = new FileEvent(team.myPe(), "Checkpoint.save", steps.root());
         long latest = call.fromFirst(
                 Long.class, () -> steps.latest().map(StepFolders.Saved::step).orElse(0L));
-        if (step < latest) {
+        if (step < latest && rollback.isEmpty()) {
             throw new IllegalArgumentException(call.prefix() + steps.root() + " holds the later step " + latest
-                    + ". Restore that and go on from it, or save into another folder.");
+                    + ". Go on from that, roll back with restore(step), or save into another folder.");
         }
         call.orElseUndo(() -> write(call, step), steps::tidy);
+        rolledBackTo = NO_ROLLBACK;
         event.end(localBytes());
     }
 
-    /** Collective. The length of an array in the latest step; empty if there is no step, or no such array in it. */
+    /** Collective. The steps on disk, rising. */
+    public long[] steps() {
+        return onDisk(new Agreement(team, "Checkpoint.steps"))
+                .mapToLong(StepFolders.Saved::step)
+                .toArray();
+    }
+
+    /** Collective. The number of an array's elements in the latest step; empty if there is no step, or no such array in it. */
     public OptionalLong length(String name) {
         Agreement call = new Agreement(team, "Checkpoint.length(" + name + ")");
         call.run(() -> Objects.requireNonNull(name, "name"));
@@ -130,48 +185,64 @@ public final class Checkpoint {
     }
 
     /**
-     * Collective. Fills the arrays from the latest step and returns its number, or nothing if there is none. It checks
-     * the whole step first, so these failures change no array.
+     * Collective. Fills the arrays from the latest step and returns its number, or nothing if there is none. Ghosts are
+     * left alone. It checks the whole step first, so these failures change no array.
      *
      * @throws java.io.UncheckedIOException if the step is damaged
-     * @throws IllegalArgumentException if it lacks an array, or has it with another length or type
+     * @throws IllegalArgumentException if it lacks an array, or has it with another shape or type
      */
     public OptionalLong restore() {
         Agreement call = new Agreement(team, "Checkpoint.restore");
-        Latest latest = latest(call).orElse(null);
+        Optional<Step> latest = latest(call);
         requireSameArrays(false);
-        if (latest == null) {
-            return OptionalLong.empty();
-        }
-        FileEvent event = new FileEvent(team.myPe(), "Checkpoint.restore", steps.root());
-        call.run(() -> arrays.values().forEach(added -> requireSaved(call, latest, added.file)));
-        verify(call, latest);
-        call.run(() -> {
-            for (Added added : arrays.values()) {
-                added.file.read(latest.folder, added.start, added.array, added.count);
-            }
-        });
-        event.end(localBytes());
-        return OptionalLong.of(latest.manifest.step());
+        latest.ifPresent(step -> read(call, step));
+        rolledBackTo = NO_ROLLBACK;
+        return latest.map(step -> OptionalLong.of(step.manifest.step())).orElse(OptionalLong.empty());
     }
 
-    private Checkpoint addPartitioned(String name, NpyType type, Partition partition, Object local) {
-        if (partition.team().nPes() != team.nPes() || partition.team().myPe() != team.myPe()) {
-            throw refusal(name, "its partition is over " + partition.team() + ". Use the checkpoint's team.");
-        } else if (Array.getLength(local) < partition.count()) {
-            throw refusal(
-                    name, "it has " + Array.getLength(local) + " elements, and this PE's run " + partition.count());
+    /**
+     * Collective. As {@link #restore()}, but rolls the job back to this step. The next save may be of any step from this one
+     * on. Once that is on disk, the abandoned run's later steps are removed.
+     *
+     * @throws IllegalArgumentException also if the step is not among {@link #steps()}
+     */
+    public void restore(long step) {
+        Agreement call = new Agreement(team, "Checkpoint.restore(" + step + ")");
+        List<StepFolders.Saved> all = onDisk(call).toList();
+        StepFolders.Saved saved = all.stream()
+                .filter(each -> each.step() == step)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(call.prefix() + steps.root() + " holds only the steps "
+                        + all.stream().map(StepFolders.Saved::step).toList()));
+        requireSameArrays(false);
+        read(call, open(call, saved));
+        rolledBackTo = step;
+    }
+
+    private Checkpoint addPartitioned(String name, Partition partition, Object local) {
+        requireFit(name, partition.team(), Array.getLength(local), partition.count());
+        return add(new Added(name, SpreadArray.of(partition, local), partition.toString()));
+    }
+
+    private Checkpoint addGrid(String name, BlockGrid grid, Object local) {
+        requireFit(name, grid.team(), Array.getLength(local), grid.length());
+        return add(new Added(name, SpreadArray.of(grid, local, false), "blocks " + Arrays.toString(grid.members())));
+    }
+
+    private void requireFit(String name, Team holders, int length, int needed) {
+        if (holders.nPes() != team.nPes() || holders.myPe() != team.myPe()) {
+            throw refusal(name, "it is spread over " + holders + ". Use the checkpoint's team.");
+        } else if (length < needed) {
+            throw refusal(name, "it has " + length + " elements, and this PE needs " + needed);
         }
-        NpyFile file = new NpyFile(name, type, partition.length());
-        return add(new Added(file, local, partition.start(), partition.count(), partition));
     }
 
     private Checkpoint add(Added added) {
-        String name = added.file.name();
-        if (!NpyFile.isName(name)) {
-            throw refusal(name, "a name has 1 to 200 bytes, no slash or control character, and no dot at its start");
-        } else if (arrays.putIfAbsent(name, added) != null) {
-            throw refusal(name, "it was added already. For another array of that name, make another Checkpoint.");
+        if (!NpyFile.isName(added.name)) {
+            throw refusal(
+                    added.name, "a name has 1 to 200 bytes, no slash or control character, and no dot at its start");
+        } else if (arrays.putIfAbsent(added.name, added) != null) {
+            throw refusal(added.name, "it was added already. For another array of that name, make another Checkpoint.");
         }
         return this;
     }
@@ -183,8 +254,8 @@ public final class Checkpoint {
 
     private void requireSameArrays(boolean withCommonValues) {
         String described = arrays.values().stream()
-                .map(added -> added + (withCommonValues && added.partition == null ? valuesOf(added.array) : ""))
-                .collect(Collectors.joining("; ", "a checkpoint of {", "}"));
+                .map(added -> added + (withCommonValues && added.cut.isEmpty() ? valuesOf(added.array.local()) : ""))
+                .collect(Collectors.joining("; ", "a checkpoint of {", "} that keeps " + kept));
         new Agreement(team, described).run(() -> {});
     }
 
@@ -200,78 +271,97 @@ public final class Checkpoint {
     }
 
     private void write(Agreement call, long step) {
-        Path draft = steps.draft(step);
         List<Added> all = List.copyOf(arrays.values());
-        call.runOnFirst(() -> {
-            steps.begin(step);
+        Path draft = steps.root().resolve(call.fromFirst(String.class, () -> {
+            String name = steps.begin(step);
             for (Added added : all) {
-                added.file.create(draft);
+                Files.createFile(added.file().in(steps.root().resolve(name)));
             }
-        });
-        List<Checksum> checksums = joined(call.get(() -> {
-            List<Checksum> mine = new ArrayList<>();
-            for (Added added : all) {
-                boolean writes = team.myPe() == 0 || (added.partition != null && added.count > 0);
-                mine.add(writes ? added.file.write(draft, added.start, added.array, added.count) : Checksum.EMPTY);
-            }
-            return mine;
+            return name;
         }));
-        call.runOnFirst(() -> {
-            List<Manifest.Listed> listed = new ArrayList<>();
-            for (int i = 0; i < all.size(); i++) {
-                NpyFile file = all.get(i).file;
-                listed.add(new Manifest.Listed(
-                        file, file.headerChecksum().then(checksums.get(i)).crc()));
-            }
-            steps.commit(new Manifest(step, listed));
-        });
+        List<Checksum> mine = new ArrayList<>();
+        for (Added added : all) {
+            mine.add(added.written().write(call, added.file().in(draft)));
+        }
+        List<Checksum> checksums = joined(mine);
+        List<Manifest.Listed> listed = IntStream.range(0, all.size())
+                .mapToObj(i ->
+                        new Manifest.Listed(all.get(i).file(), checksums.get(i).crc()))
+                .toList();
+        call.runOnFirst(() -> steps.commit(draft, new Manifest(step, listed), rolledBackTo, kept));
     }
 
-    /** Collective. Member 0 chooses the step. Each member reads its manifest, so all get the same error from a bad one. */
-    private Optional<Latest> latest(Agreement call) {
+    private void read(Agreement call, Step step) {
+        FileEvent event = new FileEvent(team.myPe(), "Checkpoint.restore", steps.root());
+        verify(call, step);
+        List<Source> sources = call.get(() -> {
+            List<Source> found = new ArrayList<>();
+            for (Added added : arrays.values()) {
+                found.add(sourceOf(call, step, added));
+            }
+            return found;
+        });
+        sources.forEach(source -> source.array.read(call, source.file, source.header));
+        event.end(localBytes());
+    }
+
+    private Stream<StepFolders.Saved> onDisk(Agreement call) {
+        return Stream.of(
+                call.fromFirst(StepFolders.Saved[].class, () -> steps.onDisk().toArray(StepFolders.Saved[]::new)));
+    }
+
+    /** Collective. Member 0 chooses the step. */
+    private Optional<Step> latest(Agreement call) {
         StepFolders.Saved saved =
                 call.fromFirst(StepFolders.Saved.class, () -> steps.latest().orElse(new StepFolders.Saved(-1, "")));
-        if (saved.step() < 0) {
-            return Optional.empty();
-        }
+        return saved.step() < 0 ? Optional.empty() : Optional.of(open(call, saved));
+    }
+
+    /** Collective. Each member reads the manifest, so all get the same error from a bad one. */
+    private Step open(Agreement call, StepFolders.Saved saved) {
         Path folder = steps.root().resolve(saved.folder());
-        return Optional.of(new Latest(folder, call.get(() -> {
+        return new Step(folder, call.get(() -> {
             if (!Files.exists(folder) && team.myPe() != 0) {
                 throw new IOException("cannot see " + folder + ", which PE 0 sees. All PEs must share the folder.");
             }
             return Manifest.read(folder, saved.step());
-        })));
+        }));
     }
 
-    private static void requireSaved(Agreement call, Latest latest, NpyFile wanted) {
-        NpyFile saved = latest.manifest.find(wanted.name()).orElse(null);
+    private static Source sourceOf(Agreement call, Step step, Added added) throws IOException {
+        Path path = added.file().in(step.folder);
+        NpyFile saved = step.manifest.find(added.name).orElse(null);
         if (saved == null) {
-            throw new IllegalArgumentException(
-                    call.prefix() + wanted.in(latest.folder) + " is not part of that step," + " which has "
-                            + latest.manifest.arrays().stream()
-                                    .map(each -> each.file().name())
-                                    .toList());
-        } else if (!saved.equals(wanted)) {
-            throw new IllegalArgumentException(call.prefix() + wanted.in(latest.folder) + " holds " + saved.describe()
-                    + ", and the array added is " + wanted.describe() + ". Ask length(name) before you make it.");
+            throw new IllegalArgumentException(call.prefix() + path + " is not part of that step, which has "
+                    + step.manifest.arrays().stream()
+                            .map(each -> each.file().name())
+                            .toList());
         }
+        InputFile file = saved.find(step.folder);
+        NpyHeader header = NpyHeader.read(file);
+        if (saved.type() != added.array.type() || !header.shape().equals(added.array.shape())) {
+            throw new IllegalArgumentException(
+                    call.prefix() + path + " holds " + header.describe() + ", and the array added is "
+                            + added.array.describe() + ". Ask length(name) or Npy.shape before you make it.");
+        }
+        return new Source(added.array, file, header);
     }
 
     /** Collective. Each member checksums an equal part of each file. */
-    private void verify(Agreement call, Latest latest) {
-        List<Manifest.Listed> listed = latest.manifest.arrays();
+    private void verify(Agreement call, Step step) {
+        List<Manifest.Listed> listed = step.manifest.arrays();
         List<Checksum> found = joined(call.get(() -> {
             List<Checksum> mine = new ArrayList<>();
             for (Manifest.Listed array : listed) {
                 Partition bytes = Partition.blocks(team, array.file().bytes());
-                mine.add(array.file().checksum(latest.folder, bytes.start(), bytes.count(team.myPe())));
+                mine.add(array.file().checksum(step.folder, bytes.start(), bytes.count(team.myPe())));
             }
             return mine;
         }));
         for (int i = 0; i < listed.size(); i++) {
             if (found.get(i).crc() != listed.get(i).crc()) {
                 throw call.failure(Manifest.damaged(
-                        listed.get(i).file().in(latest.folder), "its CRC32C is not the one in the manifest"));
+                        listed.get(i).file().in(step.folder), "its CRC32C is not the one in the manifest"));
             }
         }
     }
@@ -288,7 +378,7 @@ public final class Checkpoint {
 
     private long localBytes() {
         return arrays.values().stream()
-                .mapToLong(added -> (long) added.count * added.file.type().bytes())
+                .mapToLong(added -> added.array.localBytes())
                 .sum();
     }
 }

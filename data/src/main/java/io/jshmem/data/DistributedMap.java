@@ -67,7 +67,7 @@ public final class DistributedMap<K, V> {
         me = team.myPe();
         members = team.nPes();
         combiner = new Combiner<>(values, merge, members, me);
-        mailbox = team.newMailbox(ENTRIES);
+        mailbox = team.newMailbox(ENTRIES).named("DistributedMap");
         mailbox.onReceive((_, entries) -> {
             version++;
             combiner.mergeAll(entries, entries.length);

@@ -3,27 +3,26 @@ package io.jshmem.data;
 import io.jshmem.Op;
 import io.jshmem.Team;
 import io.jshmem.data.HaloExchange.Neighbour;
+import io.jshmem.data.cells.Box;
+import io.jshmem.data.cells.Element;
+import io.jshmem.data.cells.Slots;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A plan for keeping copies of other members' elements of a partitioned array. A <i>local array</i> holds this member's
- * run, and then one copy of each distinct foreign index that it wants: its <i>ghosts</i>. It may be longer than {@link
- * #length()}. One halo serves any number of arrays, and belongs to the thread that made it.
+ * A plan for keeping copies of other members' elements, the <i>ghosts</i>, in a <i>local array</i>. Of a {@link BlockGrid},
+ * they lie around this member's block. Of a {@link Partition}, they follow this member's run: one for each distinct foreign
+ * index that it wants. A local array may be longer than {@link #length()}. One halo serves any number of arrays, and belongs
+ * to the thread that made it.
  *
  * <p>All members call {@code update} and {@code accumulate}, but each meets only those with which it shares elements.
  * So a bad array fails on its member alone, before anything is sent. Neighbours that make different calls both get a
- * {@link io.jshmem.CollectiveMismatchException}, and their arrays stay as they were.
+ * {@link io.jshmem.CollectiveMismatchException}, and their arrays stay as they were. The waits ignore interrupts.
  */
 public final class Halo {
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
-
     /** For each member, the places in its run of the ghosts that it owns. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Plan(int[] slots, int length, List<int[]> requests) {}
@@ -35,11 +34,21 @@ public final class Halo {
     private final Thread thread = Thread.currentThread();
     private boolean destroyed;
 
-    private Halo(Team team, Plan plan, HaloExchange exchange) {
+    private Halo(Team team, int[] slots, int length, List<Neighbour> neighbours) {
         this.team = team;
-        this.slots = plan.slots;
-        this.length = plan.length;
-        this.exchange = exchange;
+        this.slots = slots;
+        this.length = length;
+        exchange = new HaloExchange(team, neighbours);
+    }
+
+    /** Collective. A halo of a grid's faces, edges and corners. Ghosts beyond an edge that is not periodic are left alone. */
+    public static Halo of(BlockGrid grid) {
+        return create(grid, false);
+    }
+
+    /** Collective. As {@link #of(BlockGrid)}, but it leaves edges and corners alone, which a star stencil does not read. */
+    public static Halo ofFaces(BlockGrid grid) {
+        return create(grid, true);
     }
 
     /** Collective. The wanted indices may come in any order, with repeats and with this member's own. */
@@ -52,6 +61,11 @@ public final class Halo {
         return create(partition, () -> Arrays.stream(wanted).asLongStream().toArray());
     }
 
+    private static Halo create(BlockGrid grid, boolean facesOnly) {
+        Agreement call = new Agreement(grid.team(), (facesOnly ? "Halo.ofFaces(" : "Halo.of(") + grid + ")");
+        return new Halo(grid.team(), new int[0], grid.length(), call.get(() -> GridGhosts.neighbours(grid, facesOnly)));
+    }
+
     private static Halo create(Partition partition, Supplier<long[]> wanted) {
         Team team = partition.team();
         Agreement call = new Agreement(team, "Halo.of(" + partition + ")");
@@ -62,13 +76,11 @@ public final class Halo {
         for (int pe = 0; pe < theirRequests.size(); pe++) {
             int ghosts = plan.requests.get(pe).length;
             if (ghosts > 0 || theirRequests.get(pe).length > 0) {
-                int[] ghostSlots =
-                        IntStream.range(firstGhost, firstGhost + ghosts).toArray();
-                neighbours.add(new Neighbour(pe, theirRequests.get(pe), ghostSlots));
+                neighbours.add(new Neighbour(pe, new Slots(theirRequests.get(pe)), Box.run(firstGhost, ghosts)));
             }
             firstGhost += ghosts;
         }
-        return new Halo(team, plan, new HaloExchange(team, neighbours));
+        return new Halo(team, plan.slots, plan.length, neighbours);
     }
 
     private static Plan plan(Agreement call, Partition partition, long[] wanted) {
@@ -81,7 +93,7 @@ public final class Halo {
             throw new IndexOutOfBoundsException(call.prefix() + "the wanted index "
                     + ghosts[ghosts[0] < 0 ? 0 : ghosts.length - 1] + " lies outside the partition");
         }
-        if (ghosts.length > MAX_LENGTH - count) {
+        if (ghosts.length > BlockGrid.MAX_LENGTH - count) {
             throw new IllegalArgumentException(call.prefix() + count + " elements and " + ghosts.length
                     + " ghosts do not fit a Java array. Use more PEs.");
         }
@@ -113,75 +125,119 @@ public final class Halo {
         return Arrays.copyOf(indices, kept);
     }
 
-    /** For each wanted index, its place in a local array. Each call makes a copy. */
+    /** For each wanted index, its place in a local array. Each call makes a copy. A grid's halo has none. */
     public int[] slots() {
         return slots.clone();
     }
 
-    /** The length of a local array: this member's run and its ghosts. */
+    /** The length of a local array: this member's elements and its ghosts. */
     public int length() {
         return length;
     }
 
     /** All members call it. Copies each owner's elements to their ghosts. */
     public void update(double[] local) {
-        exchange(null, HaloElement.DOUBLE, local, local.length);
+        exchange.run(null, checked("update", local, local.length));
     }
 
     /** All members call it. Copies each owner's elements to their ghosts. */
     public void update(long[] local) {
-        exchange(null, HaloElement.LONG, local, local.length);
+        exchange.run(null, checked("update", local, local.length));
     }
 
     /** All members call it. Copies each owner's elements to their ghosts. */
     public void update(int[] local) {
-        exchange(null, HaloElement.INT, local, local.length);
+        exchange.run(null, checked("update", local, local.length));
     }
 
     /** All members call it. Copies each owner's elements to their ghosts. */
     public void update(float[] local) {
-        exchange(null, HaloElement.FLOAT, local, local.length);
+        exchange.run(null, checked("update", local, local.length));
+    }
+
+    /**
+     * All members call it. The first half of an update: it takes the owners' values as they are now, and waits for no other
+     * member. Until {@link #end}, leave the ghosts alone; any other call may be made.
+     */
+    public void begin(double[] local) {
+        exchange.begin(checked("begin", local, local.length));
+    }
+
+    /** All members call it. As {@link #begin(double[])}. */
+    public void begin(long[] local) {
+        exchange.begin(checked("begin", local, local.length));
+    }
+
+    /** All members call it. As {@link #begin(double[])}. */
+    public void begin(int[] local) {
+        exchange.begin(checked("begin", local, local.length));
+    }
+
+    /** All members call it. As {@link #begin(double[])}. */
+    public void begin(float[] local) {
+        exchange.begin(checked("begin", local, local.length));
+    }
+
+    /** All members call it. The second half of an update: it waits for the neighbours' {@code begin}, and fills the ghosts. */
+    public void end() {
+        requireUsable("end");
+        if (!exchange.hasBegun()) {
+            throw new IllegalStateException(Agreement.who(team) + "Halo.end: no update has begun. Call begin first.");
+        }
+        exchange.end();
     }
 
     /** All members call it. Combines each element with its ghosts, in the members' order. The ghosts do not change. */
     public void accumulate(Op op, double[] local) {
-        exchange(Objects.requireNonNull(op, "op"), HaloElement.DOUBLE, local, local.length);
+        accumulate(op, local, local.length);
     }
 
     /** All members call it. Combines each element with its ghosts, in the members' order. The ghosts do not change. */
     public void accumulate(Op op, long[] local) {
-        exchange(Objects.requireNonNull(op, "op"), HaloElement.LONG, local, local.length);
+        accumulate(op, local, local.length);
     }
 
     /** All members call it. Combines each element with its ghosts, in the members' order. The ghosts do not change. */
     public void accumulate(Op op, int[] local) {
-        exchange(Objects.requireNonNull(op, "op"), HaloElement.INT, local, local.length);
+        accumulate(op, local, local.length);
     }
 
     /** All members call it. Combines each element with its ghosts, in the members' order. The ghosts do not change. */
     public void accumulate(Op op, float[] local) {
-        exchange(Objects.requireNonNull(op, "op"), HaloElement.FLOAT, local, local.length);
+        accumulate(op, local, local.length);
     }
 
     /** Collective. Ends the halo. */
     public void destroy() {
         requireUsable("destroy");
+        new Agreement(team, "Halo.destroy").run(() -> requireEnded("destroy"));
         exchange.destroy();
         destroyed = true;
     }
 
-    private void exchange(@Nullable Op op, HaloElement type, Object local, int localLength) {
-        String method = op == null ? "update" : "accumulate";
+    private void accumulate(Op op, Object local, int localLength) {
+        if (!Element.of(local).has(Objects.requireNonNull(op, "op"))) {
+            throw new IllegalArgumentException(
+                    Agreement.who(team) + "Halo.accumulate has no " + op + " for " + Element.of(local) + "s");
+        }
+        exchange.run(op, checked("accumulate", local, localLength));
+    }
+
+    private Object checked(String method, Object local, int localLength) {
         requireUsable(method);
+        requireEnded(method);
         if (localLength < length) {
             throw new IllegalArgumentException(Agreement.who(team) + "Halo." + method + ": the array has " + localLength
                     + " elements, and needs " + length + " with its ghosts. Give it the halo's length().");
         }
-        if (op != null && !type.has(op)) {
-            throw new IllegalArgumentException(Agreement.who(team) + "Halo.accumulate has no " + op + " for "
-                    + type.name().toLowerCase(Locale.ROOT) + "s");
+        return local;
+    }
+
+    private void requireEnded(String method) {
+        if (exchange.hasBegun()) {
+            throw new IllegalStateException(Agreement.who(team) + "Halo." + method
+                    + ": an update has begun. Call end first, or use another halo.");
         }
-        exchange.run(op, type, local);
     }
 
     private void requireUsable(String method) {

@@ -1,169 +1,172 @@
 package io.jshmem.data;
 
-import io.jshmem.Codec;
 import io.jshmem.CollectiveMismatchException;
-import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Team;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
+import io.jshmem.data.cells.Cells;
+import io.jshmem.data.cells.Element;
+import io.jshmem.data.cells.Packed;
+import io.jshmem.data.cells.Packer;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a halo's elements between neighbours, which are members that share some.
  *
- * <p>Elements travel in pieces that fit a mailbox's buffer, packed straight into it. Two neighbours send each other the
- * same number of pieces in every call, some of them empty, and each piece names its sender's call. So both notice if
- * their calls differ, and are in step again afterwards. Pieces wait in buffers that are made once, and change the local
- * array only when all have arrived: that keeps the members' order, and leaves the array alone after a mismatch.
+ * <p>Elements travel in pieces. Two neighbours send each other the same number of pieces in every call, some of them empty,
+ * and each piece names its sender's call. So both notice if their calls differ, and are in step again afterwards. Pieces
+ * wait in buffers that are made once, and change the local array only when all have arrived: that keeps the members' order,
+ * and leaves the array alone after a mismatch.
  */
 final class HaloExchange {
-    private static final int PIECE_ELEMENTS = 2000;
-    private static final int[] NO_SLOTS = {};
+    private static final int PIECE_ELEMENTS = 8192;
+
+    /** One byte names the call. The others keep the elements aligned. */
+    private static final int HEADER_BYTES = 8;
+
     private static final List<Op> OPS = List.of(Op.values());
-    private static final List<HaloElement> TYPES = List.of(HaloElement.values());
+    private static final List<Element> TYPES = List.of(Element.values());
 
-    /** Some of what is shared with one neighbour: slots that are its ghosts, and slots of our ghosts that it owns. */
-    private static final class Piece {
-        final int[] owned;
-        final int[] ghosts;
-        final byte[] arrived;
-        int theirCall;
+    /** A member that has some cells of ours as its ghosts, or owns some of our ghosts. */
+    record Neighbour(int pe, Cells owned, Cells ghosts) {}
 
-        Piece(int[] owned, int[] ghosts) {
-            this.owned = owned;
-            this.ghosts = ghosts;
-            arrived = new byte[Math.max(owned.length, ghosts.length) * Long.BYTES];
-        }
-    }
-
-    /** A member with which this one shares elements. */
-    static final class Neighbour {
-        private final int pe;
-        private final Piece[] pieces;
-
-        Neighbour(int pe, int[] owned, int[] ghosts) {
-            this.pe = pe;
-            pieces = new Piece[Math.ceilDiv(Math.max(owned.length, ghosts.length), PIECE_ELEMENTS)];
-            Arrays.setAll(pieces, i -> new Piece(cut(owned, i * PIECE_ELEMENTS), cut(ghosts, i * PIECE_ELEMENTS)));
-        }
-
-        private static int[] cut(int[] slots, int from) {
-            return from >= slots.length
-                    ? NO_SLOTS
-                    : Arrays.copyOfRange(slots, from, from + Math.min(PIECE_ELEMENTS, slots.length - from));
+    /** What is shared with a neighbour, from its cell numbered {@code first} on. */
+    private record Piece(Neighbour with, long first, int owned, int ghosts, Packed arrived) {
+        int round() {
+            return (int) (first / PIECE_ELEMENTS);
         }
     }
 
     private final Team team;
-    private final Neighbour[] neighbours;
-    private final int rounds;
-    private final Mailbox<Piece> mailbox;
+    private final int me;
+    private final Pieces mail;
+    private final Packer packer = new Packer();
+    private final Packed leaving;
 
-    // The call in progress, for the codec's functions. The operator is null in an update.
-    private Object local = NO_SLOTS;
-    private HaloElement type = HaloElement.INT;
+    /** In the order in which they are applied, and in that in which they travel. */
+    private final Piece[] byMember;
+
+    private final Piece[] byRound;
+
+    // The call in progress. The operator is null in an update.
+    private @Nullable Object local;
     private @Nullable Op op;
     private int call;
-    private Piece awaited = new Piece(NO_SLOTS, NO_SLOTS);
+    private int sent;
 
     /** Collective. The neighbours are in the members' order. */
     HaloExchange(Team team, List<Neighbour> neighbours) {
         this.team = team;
-        this.neighbours = neighbours.toArray(Neighbour[]::new);
-        rounds = neighbours.stream().mapToInt(each -> each.pieces.length).max().orElse(0);
-        mailbox = team.newMailbox(Codec.ofBuffers("Halo", this::size, this::write, this::read));
+        me = team.myPe();
+        List<Piece> pieces = new ArrayList<>();
+        long most = 0;
+        for (Neighbour with : neighbours) {
+            long owned = with.owned.size();
+            long ghosts = with.ghosts.size();
+            for (long first = 0; first < Math.max(owned, ghosts); first += PIECE_ELEMENTS) {
+                Packed arrived = bufferFor(Math.max(owned, ghosts) - first);
+                pieces.add(new Piece(with, first, inPiece(owned - first), inPiece(ghosts - first), arrived));
+            }
+            most = Math.max(most, Math.max(owned, ghosts));
+        }
+        byMember = pieces.toArray(Piece[]::new);
+        // Those that stay here come last, and are packed while the others travel.
+        pieces.sort(Comparator.comparingInt(piece -> piece.with.pe == me ? Integer.MAX_VALUE : piece.round()));
+        byRound = pieces.toArray(Piece[]::new);
+        leaving = bufferFor(most);
+        // A neighbour may begin its next update before this member has ended the last.
+        mail = new Pieces(team, "Halo", 2 * (most + Math.ceilDiv(most, PIECE_ELEMENTS)) * Long.BYTES);
     }
 
-    void run(@Nullable Op op, HaloElement type, Object local) {
-        // Before anything is sent, this refuses another thread, a call in a receiver and a destroyed team.
-        mailbox.poll();
-        this.op = op;
-        this.type = type;
-        this.local = local;
-        call = (op == null ? 0 : 1 + OPS.indexOf(op)) * TYPES.size() + TYPES.indexOf(type);
-        try {
-            // Sending one round ahead hides the latency, and is too little to fill a link.
-            send(0);
-            for (int round = 0; round < rounds; round++) {
-                send(round + 1);
-                receive(round);
-            }
-            requireSameCall();
-            apply();
-        } finally {
-            this.local = NO_SLOTS;
-        }
+    boolean hasBegun() {
+        return local != null;
+    }
+
+    /** Sends all of an update. */
+    void begin(Object local) {
+        start(null, local);
+        sendThrough(Integer.MAX_VALUE, local);
+        mail.flush();
+    }
+
+    void end() {
+        mail.requireUsable();
+        finish(Objects.requireNonNull(local));
+    }
+
+    void run(@Nullable Op op, Object local) {
+        start(op, local);
+        finish(local);
     }
 
     void destroy() {
-        mailbox.destroy();
+        mail.destroy();
     }
 
-    private void send(int round) {
-        for (Neighbour neighbour : neighbours) {
-            if (round < neighbour.pieces.length) {
-                mailbox.send(neighbour.pe, neighbour.pieces[round]);
+    private static int inPiece(long elements) {
+        return Math.clamp(elements, 0, PIECE_ELEMENTS);
+    }
+
+    private static Packed bufferFor(long elements) {
+        return Packed.ofBytes(HEADER_BYTES + inPiece(elements) * Long.BYTES);
+    }
+
+    private void start(@Nullable Op op, Object local) {
+        mail.requireUsable();
+        this.op = op;
+        this.local = local;
+        call = (op == null ? 0 : 1 + OPS.indexOf(op)) * TYPES.size() + TYPES.indexOf(Element.of(local));
+        sent = 0;
+    }
+
+    private void finish(Object local) {
+        this.local = null;
+        for (Piece piece : byRound) {
+            // Sending one round ahead hides the latency, and is too little to fill a link.
+            sendThrough(piece.round() + 1, local);
+            if (piece.with.pe != me) {
+                mail.receive(piece.with.pe, piece.arrived);
             }
         }
-    }
-
-    private void receive(int round) {
-        for (Neighbour neighbour : neighbours) {
-            if (round < neighbour.pieces.length) {
-                awaited = neighbour.pieces[round];
-                mailbox.receive(neighbour.pe);
-            }
-        }
-    }
-
-    private void requireSameCall() {
-        for (Neighbour neighbour : neighbours) {
-            int theirs = neighbour.pieces[0].theirCall;
+        for (Piece piece : byMember) {
+            int theirs = piece.arrived.bytes()[0];
             if (theirs != call) {
-                throw new CollectiveMismatchException("Collective mismatch on " + team + ": PE " + team.myPe()
-                        + " is in " + describe(call) + ", PE " + neighbour.pe + " in " + describe(theirs));
+                throw new CollectiveMismatchException("Collective mismatch on " + team + ": PE " + me + " is in "
+                        + describe(call) + ", PE " + piece.with.pe + " in " + describe(theirs));
             }
+        }
+        for (Piece piece : byMember) {
+            Cells cells = op == null ? piece.with.ghosts : piece.with.owned;
+            int count = op == null ? piece.ghosts : piece.owned;
+            packer.unpack(op, local, cells, piece.first, count, piece.arrived, HEADER_BYTES);
         }
     }
 
-    private void apply() {
-        for (Neighbour neighbour : neighbours) {
-            for (Piece piece : neighbour.pieces) {
-                if (op == null) {
-                    HaloElement.unpack(piece.arrived, local, piece.ghosts);
-                } else {
-                    HaloElement.combine(op, piece.arrived, local, piece.owned);
-                }
+    private void sendThrough(int round, Object local) {
+        while (sent < byRound.length && (byRound[sent].with.pe == me || byRound[sent].round() <= round)) {
+            Piece piece = byRound[sent++];
+            Packed out = piece.with.pe == me ? piece.arrived : leaving;
+            if (piece.with.pe == me) {
+                mail.flush();
+            }
+            Cells cells = op == null ? piece.with.owned : piece.with.ghosts;
+            int count = op == null ? piece.owned : piece.ghosts;
+            out.bytes()[0] = (byte) call;
+            packer.pack(local, cells, piece.first, count, out, HEADER_BYTES);
+            if (piece.with.pe != me) {
+                mail.send(
+                        piece.with.pe,
+                        out,
+                        HEADER_BYTES + count * Element.of(local).bytes());
             }
         }
-    }
-
-    private int[] outgoing(Piece piece) {
-        return op == null ? piece.owned : piece.ghosts;
-    }
-
-    private int size(Piece piece) {
-        return 1 + outgoing(piece).length * type.bytes;
-    }
-
-    @SuppressWarnings("ByteBufferBackingArray") // A codec's buffer wraps an array, and the offset is added.
-    private void write(Piece piece, ByteBuffer out) {
-        out.put((byte) call);
-        HaloElement.pack(local, outgoing(piece), out.array(), out.arrayOffset() + out.position());
-        out.position(out.limit());
-    }
-
-    private Piece read(ByteBuffer in) {
-        awaited.theirCall = in.get();
-        in.get(awaited.arrived, 0, in.remaining());
-        return awaited;
     }
 
     private static String describe(int call) {
-        String array = TYPES.get(call % TYPES.size()).name().toLowerCase(Locale.ROOT) + "[]";
+        String array = TYPES.get(call % TYPES.size()) + "[]";
         return call < TYPES.size()
                 ? "Halo.update(" + array + ")"
                 : "Halo.accumulate(" + OPS.get(call / TYPES.size() - 1) + ", " + array + ")";

@@ -4,9 +4,12 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.jshmem.Team;
 import io.jshmem.data.cells.Box;
+import io.jshmem.data.cells.Packed;
 import io.jshmem.data.store.Checksum;
 import io.jshmem.data.store.Draft;
 import io.jshmem.data.store.Durable;
+import io.jshmem.data.text.InputFile;
+import io.jshmem.data.text.ListedBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -33,7 +36,7 @@ final class JointFile {
 
     /** Copies between bytes and {@code count} of this member's elements, numbered in the file's order. */
     interface Copier {
-        void copy(long first, int count, byte[] bytes) throws IOException;
+        void copy(long first, int count, Packed piece) throws IOException;
     }
 
     private final Team team;
@@ -73,38 +76,43 @@ final class JointFile {
      * Returns the checksum of this member's domain.
      */
     Checksum write(Path file, byte[] header, Copier packer) {
-        Rounds rounds = new Rounds(-header.length / width, WINDOW_BYTES / width, packer);
-        CRC32C crc = new CRC32C();
-        try (OpenFile out = new OpenFile(call, () -> Durable.openShared(file, WRITE))) {
-            rounds.run(round -> call.run(() -> {
-                int bytes = rounds.collect(round);
-                long position = header.length + rounds.start(me, round) * width;
-                if (position == 0 && bytes > 0) {
-                    System.arraycopy(header, 0, rounds.window, 0, header.length);
-                }
-                crc.update(rounds.window, 0, bytes);
-                Durable.writeFully(out.channel(), ByteBuffer.wrap(rounds.window, 0, bytes), position, file);
-            }));
+        try (Opened<FileChannel> out = new Opened<>(call, () -> Durable.openShared(file, WRITE))) {
+            Rounds rounds = new Rounds(-header.length / width, WINDOW_BYTES / width, packer);
+            CRC32C crc = new CRC32C();
+            rounds.run(round -> {
+                rounds.collect(round);
+                call.run(() -> {
+                    int bytes = rounds.windowBytes(round);
+                    long position = header.length + rounds.start(me, round) * width;
+                    if (position == 0) {
+                        System.arraycopy(header, 0, rounds.window, 0, header.length);
+                    }
+                    crc.update(rounds.window, 0, bytes);
+                    Durable.writeFully(out.get(), ByteBuffer.wrap(rounds.window, 0, bytes), position, file);
+                });
+            });
             call.run(() -> {
                 if (rounds.domainLength(me) > 0) {
-                    out.channel().force(false);
+                    out.get().force(false);
                 }
-                out.channel().close();
+                out.get().close();
             });
+            return new Checksum((int) crc.getValue(), rounds.domainLength(me) * width);
         }
-        return new Checksum((int) crc.getValue(), rounds.domainLength(me) * width);
     }
 
-    /** Collective. The elements start at the byte offset {@code origin} of a file that each member has open. */
-    void read(FileChannel channel, Path file, long origin, Copier unpacker) {
-        Rounds rounds = new Rounds(0, 1, unpacker);
-        rounds.run(round -> {
-            long start = rounds.start(me, round);
-            int bytes = (int) (rounds.start(me, round + 1) - start) * width;
-            call.run(() ->
-                    Durable.readFully(channel, ByteBuffer.wrap(rounds.window, 0, bytes), origin + start * width, file));
-            rounds.distribute(round);
-        });
+    /** Collective. The elements start at the byte offset {@code origin}. */
+    void read(InputFile file, long origin, Copier unpacker) {
+        try (Opened<ListedBytes> in = new Opened<>(call, () -> new ListedBytes(file))) {
+            Rounds rounds = new Rounds(0, 1, unpacker);
+            rounds.run(round -> {
+                call.run(() -> {
+                    in.get().seek(origin + rounds.start(me, round) * width);
+                    in.get().readNBytes(rounds.window, 0, rounds.windowBytes(round));
+                });
+                rounds.distribute(round);
+            });
+        }
     }
 
     /** The domains and windows of one call. Places count elements, so a header's are negative. */
@@ -112,11 +120,11 @@ final class JointFile {
         private final long[] domains = new long[holdings.size() + 1];
         private final Copier copier;
         private final byte[] window;
-        private final byte[] piece;
-        private final Pieces mail = new Pieces(team);
+        private final Packed piece;
+        private final Pieces mail = new Pieces(team, "JointFile", WINDOW_BYTES);
         private int pieceAt;
 
-        /** The copier's, which waits for the end of the round: the others expect this member's pieces. */
+        /** The copier's, which waits for the end of the rounds: the others expect this member's pieces. */
         private @Nullable IOException failure;
 
         Rounds(long first, int alignment, Copier copier) {
@@ -128,7 +136,7 @@ final class JointFile {
                 domains[pe] = Math.min(length, first + Math.ceilDiv(held - first, alignment) * alignment);
             }
             window = new byte[(int) Math.min(WINDOW_BYTES, (length - first) * width)];
-            piece = new byte[window.length];
+            piece = Packed.ofBytes(window.length);
         }
 
         void run(LongConsumer round) {
@@ -154,24 +162,26 @@ final class JointFile {
             return Math.min(domains[pe] + round * (WINDOW_BYTES / width), domains[pe + 1]);
         }
 
-        /** Fills this member's window, and returns its length in bytes. */
-        int collect(long round) throws IOException {
+        int windowBytes(long round) {
+            return (int) (start(me, round + 1) - start(me, round)) * width;
+        }
+
+        /** Fills this member's window. */
+        void collect(long round) {
             for (int step = 0; step < holdings.size(); step++) {
                 int owner = (me + step) % holdings.size();
                 int holder = Math.floorMod(me - step, holdings.size());
                 int bytes = copyOwn(owner, round);
                 if (step > 0 && bytes > 0) {
-                    mail.send(owner, piece, 0, bytes);
+                    mail.send(owner, piece, bytes);
                 }
                 if (shared(holder, me, round) > 0) {
                     if (step > 0) {
-                        mail.receive(holder, piece, 0);
+                        mail.receive(holder, piece);
                     }
                     copyWindow(holder, round, true);
                 }
             }
-            throwFailure();
-            return (int) (start(me, round + 1) - start(me, round)) * width;
         }
 
         void distribute(long round) {
@@ -180,10 +190,10 @@ final class JointFile {
                 int owner = Math.floorMod(me - step, holdings.size());
                 copyWindow(holder, round, false);
                 if (step > 0 && pieceAt > 0) {
-                    mail.send(holder, piece, 0, pieceAt);
+                    mail.send(holder, piece, pieceAt);
                 }
                 if (step > 0 && shared(me, owner, round) > 0) {
-                    mail.receive(owner, piece, 0);
+                    mail.receive(owner, piece);
                 }
                 copyOwn(owner, round);
             }
@@ -198,12 +208,17 @@ final class JointFile {
         /** Between the piece, and this member's elements in an owner's window. Returns their bytes. */
         private int copyOwn(int owner, long round) {
             int count = shared(me, owner, round);
+            // An interrupt would close the copier's file.
+            boolean interrupted = Thread.interrupted();
             try {
                 if (count > 0) {
                     copier.copy(holdings.get(me).countBefore(start(owner, round)), count, piece);
                 }
             } catch (IOException e) {
                 failure = e;
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
             return count * width;
         }
@@ -218,9 +233,9 @@ final class JointFile {
                 for (int i = 0; i < count; i += run, pieceAt += run * width) {
                     int at = (int) (place + i * step - start) * width;
                     if (intoWindow) {
-                        System.arraycopy(piece, pieceAt, window, at, run * width);
+                        System.arraycopy(piece.bytes(), pieceAt, window, at, run * width);
                     } else {
-                        System.arraycopy(window, at, piece, pieceAt, run * width);
+                        System.arraycopy(window, at, piece.bytes(), pieceAt, run * width);
                     }
                 }
             });

@@ -50,11 +50,11 @@ final class TextWrite {
 
     private void fill(Path draft) {
         FileEvent event = new FileEvent(team.myPe(), "TextFiles.write", file);
-        try (OpenFile spool = new OpenFile(call, () -> Draft.openSpool(draft, team.myPe()))) {
-            long bytes = call.get(() -> drain(spool.channel()));
+        try (Opened<FileChannel> spool = new Opened<>(call, () -> Draft.openSpool(draft, team.myPe()))) {
+            long bytes = call.get(() -> drain(spool.get()));
             Partition parts = Partition.ofCounts(team, bytes);
             JointFile.Copier packer = (first, count, piece) ->
-                    Durable.readFully(spool.channel(), ByteBuffer.wrap(piece, 0, count), first, draft);
+                    Durable.readFully(spool.get(), ByteBuffer.wrap(piece.bytes(), 0, count), first, draft);
             var _ = new JointFile(team, call, 1, parts.length(), pe -> Box.run(parts.start(pe), parts.count(pe)))
                     .write(draft, new byte[0], packer);
             event.end(bytes);

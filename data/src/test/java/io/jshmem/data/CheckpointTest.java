@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -155,6 +156,72 @@ class CheckpointTest {
                         .isThrownBy(() -> Checkpoint.in(shmem.world(), folder).save(9))
                         .withMessageContaining("the later step 11"));
         assertRestores(folder, 5, 11, 2);
+    }
+
+    @Test
+    void foreignFilesInWhatAKilledJobLeftStopNoSave() throws IOException {
+        save(1, 1);
+        for (String left : List.of(".saving-2", ".saving-3-0123456789abcdef", ".removing-9")) {
+            Files.createFile(Files.createDirectory(folder.resolve(left)).resolve(".nfs000000000001"));
+        }
+        save(2, 2);
+        save(3, 3);
+        assertRestores(folder, 5, 3, 3);
+        Files.delete(folder.resolve(".saving-2/.nfs000000000001"));
+        save(4, 4);
+        assertThat(folder.resolve(".saving-2")).doesNotExist();
+    }
+
+    @Test
+    void aRollbackRemovesTheAbandonedRunOnceTheNextStepIsSaved() {
+        Shmem.runThreads(3, shmem -> {
+            State state = new State(shmem.world(), folder, 5);
+            Checkpoint checkpoint = state.checkpoint.keep(5);
+            assertThat(checkpoint.steps()).isEmpty();
+            IntStream.rangeClosed(0, 5).forEach(n -> state.mark(n).checkpoint.save(10L * n));
+            if (shmem.myPe() == 0) {
+                Files.writeString(folder.resolve("step-40/notes"), "notes");
+                Files.writeString(folder.resolve("step-50/manifest"), "damaged");
+            }
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> checkpoint.restore(0))
+                    .withMessageContaining("[10, 20, 30, 40, 50]");
+            checkpoint.restore(20);
+            state.assertMarked(2);
+            assertThatIllegalArgumentException().isThrownBy(() -> checkpoint.save(19));
+            assertThat(checkpoint.steps()).containsExactly(10, 20, 30, 40, 50);
+            state.mark(7).checkpoint.save(35);
+            assertThat(checkpoint.steps()).containsExactly(10, 20, 35);
+            assertThatIllegalArgumentException().isThrownBy(() -> checkpoint.save(34));
+            checkpoint.keep(1).save(36);
+            assertThat(checkpoint.steps()).containsExactly(36);
+            assertThatIllegalArgumentException().isThrownBy(() -> checkpoint.keep(0));
+        });
+        assertRestores(folder, 5, 36, 7);
+        assertThat(Stream.of(folder.toFile().list()).map(name -> name.replaceAll("-\\p{XDigit}{16}", "")))
+                .containsExactlyInAnyOrder("step-36", "abandoned-40", "abandoned-50");
+        assertThat(folder).isDirectoryRecursivelyContaining("glob:**/abandoned-40-*/notes");
+    }
+
+    @Test
+    void aGridIsRestoredOnlyIntoItsShapeAndAPartitionIsOneOfOneAxis() {
+        Shmem.runThreads(2, shmem -> {
+            Team team = shmem.world();
+            Checkpoint.in(team, folder)
+                    .add("a", BlockGrid.of(team, 2, 4), new int[4])
+                    .save(1);
+            int[] local = {1, 1, 1, 1, 1};
+            assertThatIllegalArgumentException()
+                    .isThrownBy(Checkpoint.in(team, folder).add("a", BlockGrid.of(team, 4, 2), local)::restore)
+                    .withMessageContaining("holds int[2][4], and the array added is int[4][2]");
+            assertThat(local).containsOnly(1);
+
+            BlockGrid line = BlockGrid.of(team, 5).ghosts(1);
+            Checkpoint.in(team, Checkout.root().resolve("data/src/test/checkpoint-1"))
+                    .add("ints", line, local)
+                    .restore(7);
+            assertThat(local).isEqualTo(team.myPe() == 0 ? new int[] {1, -2, -1, 0, 1} : new int[] {1, 1, 2, 1, 1});
+        });
     }
 
     @Test

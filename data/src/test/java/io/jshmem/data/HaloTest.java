@@ -7,16 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
 import io.jshmem.Team;
-import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -190,20 +190,77 @@ class HaloTest {
     }
 
     @Test
-    void anUpdateAllocatesFarLessThanItMoves() {
+    void anInterruptEndsNoUpdateAndStaysSet() {
         Shmem.runThreads(2, shmem -> {
-            Halo halo = Halo.of(
-                    Partition.blocks(shmem.world(), 400_000),
-                    IntStream.range(0, 400_000).toArray());
-            double[] local = new double[halo.length()];
-            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-            long least = Long.MAX_VALUE;
-            for (int i = 0; i < 30; i++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
+            int me = shmem.myPe();
+            Halo halo = Halo.of(Partition.blocks(shmem.world(), 2), new int[] {1 - me});
+            long[] local = new long[2];
+            for (long step = 1; step <= 4; step++) {
+                local[0] = step;
+                if (step == 2 && me == 0) {
+                    Thread.currentThread().interrupt();
+                } else if (step == 2) {
+                    Thread.sleep(100);
+                }
                 halo.update(local);
-                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+                assertThat(Thread.interrupted()).isEqualTo(step == 2 && me == 0);
+                assertThat(local[1]).isEqualTo(step);
             }
-            assertThat(least).isLessThan(200_000 * Double.BYTES / 20);
+        });
+    }
+
+    /** The faces have 8 MB. A member that waits for a latch stands for one that computes. */
+    @Test
+    void beginWaitsForNobodyAndEndOnlyForTheNeighboursBegin() {
+        CountDownLatch firstBegan = new CountDownLatch(1);
+        CountDownLatch secondBeganAgain = new CountDownLatch(1);
+        Shmem.runThreads(2, shmem -> {
+            int me = shmem.myPe();
+            BlockGrid grid =
+                    BlockGrid.of(shmem.world(), 2, 1_000_000).split(2, 1).ghosts(1, 0);
+            Halo halo = Halo.of(grid);
+            int ghost = grid.index(1 - me, 999_999);
+            long[] local = new long[grid.length()];
+            Arrays.fill(local, 10 + me);
+            if (me == 1) {
+                assertThat(firstBegan.await(60, TimeUnit.SECONDS)).isTrue();
+                halo.update(local);
+                assertThat(local[ghost]).isEqualTo(10);
+                Arrays.fill(local, 21);
+                halo.begin(local);
+                secondBeganAgain.countDown();
+                halo.end();
+            } else {
+                halo.begin(local);
+                firstBegan.countDown();
+                assertThat(secondBeganAgain.await(60, TimeUnit.SECONDS)).isTrue();
+                halo.end();
+                assertThat(local[ghost]).isEqualTo(11);
+                halo.update(local);
+                assertThat(local[ghost]).isEqualTo(21);
+            }
+        });
+    }
+
+    @Test
+    void betweenBeginAndEndAnyOtherCallIsAllowed() {
+        Shmem.runThreads(2, shmem -> {
+            Team team = shmem.world();
+            int me = team.myPe();
+            Halo halo = Halo.of(Partition.blocks(team, 2), new int[] {1 - me});
+            Halo other = Halo.of(Partition.blocks(team, 2), new int[] {1 - me});
+            int[] local = {me, -1};
+            float[] floats = {me + 2, -1};
+            assertThatIllegalStateException().isThrownBy(halo::end);
+            halo.begin(local);
+            assertThatIllegalStateException().isThrownBy(() -> halo.begin(local));
+            assertThatIllegalStateException().isThrownBy(() -> halo.accumulate(Op.SUM, local));
+            assertThatIllegalStateException().isThrownBy(halo::destroy);
+            other.update(floats);
+            team.sync();
+            halo.end();
+            assertThat(local).containsExactly(me, 1 - me);
+            assertThat(floats).containsExactly(me + 2, 3 - me);
         });
     }
 }

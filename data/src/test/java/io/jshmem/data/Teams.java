@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.jshmem.CollectiveMismatchException;
 import io.jshmem.Op;
 import io.jshmem.Shmem;
@@ -11,6 +12,7 @@ import io.jshmem.Team;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -46,6 +48,18 @@ final class Teams {
 
     static byte[] gzip(String text) throws IOException {
         return gzip(text.getBytes(UTF_8));
+    }
+
+    /** The fewest bytes that this thread allocates in any of so many runs. */
+    static long leastGarbage(int runs, Runnable action) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < runs; i++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            action.run();
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        return least;
     }
 
     /** The culprit gets its own exception, the others one that quotes it, and the team stays usable. */

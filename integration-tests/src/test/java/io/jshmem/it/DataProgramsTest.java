@@ -106,12 +106,48 @@ class DataProgramsTest {
                     .isEqualTo(expected);
         }
 
+        assertThat(killedAndRestarted("ConjugateGradient", matrix)).isEqualTo(expected);
+
+        Files.writeString(matrix, Files.readString(matrix).replaceFirst("\n.*$", ""));
+        assertThat(run(1, "ConjugateGradient", matrix, folder.resolve("cut"))
+                        .run()
+                        .err())
+                .contains("a.mtx has 2998 entries, and announces 2999");
+    }
+
+    @Test
+    void heatGivesTheSameBitsAfterAKillOnOtherPes() throws Exception {
+        String expected = answerOf(run(1, "Heat", 61, 1001));
+        double decay = 1 - 0.125 * (6 - 4 * Math.cos(2 * Math.PI / 61) - 2 * Math.cos(4 * Math.PI / 61));
+        assertThat(Double.parseDouble(expected.split(" ", -1)[1])).isCloseTo(Math.pow(decay, 1001), within(1e-14));
+        assertThat(killedAndRestarted("Heat", 61, 1001)).isEqualTo(expected);
+    }
+
+    @Test
+    void randomGridsAgreeWithASequentialModelOnTwoHosts() {
+        Needs.program("mpirun", "openmpi-bin");
+        Needs.namespaces();
+        Path model = Checkout.root().resolve("data/src/test/java/io/jshmem/data/model/GridModel.java");
+        assertThat(Command.of(Checkout.tool("two-hosts"), "-n", 4, Jshmem.script(), "exec", model, folder, 24)
+                        .run()
+                        .succeeded()
+                        .out())
+                .isEqualTo("all agree\n");
+    }
+
+    /** Kills three PEs once they have saved a step, and gives the answer of two that go on from there. */
+    private String killedAndRestarted(String name, Object... arguments) throws Exception {
         Path saved = Files.createDirectory(folder.resolve("killed"));
-        Process job = new ProcessBuilder(
-                        Jshmem.script(), "run", "-n", "3", example("ConjugateGradient"), "" + matrix, "" + saved)
+        Process job = new ProcessBuilder(Stream.of(
+                                Stream.of(Jshmem.script(), "run", "-n", 3, example(name)),
+                                Stream.of(arguments),
+                                Stream.of(saved))
+                        .flatMap(words -> words)
+                        .map(String::valueOf)
+                        .toList())
                 .start();
         try {
-            while (job.isAlive() && Stream.of(saved.toFile().list()).noneMatch(name -> name.startsWith("step-"))) {
+            while (job.isAlive() && Stream.of(saved.toFile().list()).noneMatch(step -> step.startsWith("step-"))) {
                 Thread.sleep(1);
             }
             job.descendants().forEach(ProcessHandle::destroyForcibly);
@@ -119,14 +155,19 @@ class DataProgramsTest {
         } finally {
             job.destroyForcibly();
         }
-        assertThat(run(2, "ConjugateGradient", matrix, saved).run().succeeded().out())
-                .isEqualTo(expected);
+        assertThat(saved).isDirectoryContaining("glob:**/step-*");
+        return answerOf(run(2, name, arguments).with(saved));
+    }
+
+    private static String answerOf(Command command) {
+        String out = command.run().succeeded().out();
+        return out.substring(out.indexOf("Verified"));
     }
 
     @ShmemTest(
             pes = {1, 3},
             checkOrdering = true)
-    void allSixWorkInAUsersTest(Shmem shmem) {
+    void theToolsWorkInAUsersTest(Shmem shmem) {
         Team team = shmem.world();
         Path file = folder.resolve("numbers");
         TextFiles.write(team, file, shmem.myPe() == 0 ? Stream.of("1", "2", "2") : Stream.of());

@@ -2,8 +2,6 @@ package io.jshmem.data.store;
 
 /** The CRC32C of some bytes, and their number. Members checksum their own parts of a file, and then join the results. */
 public record Checksum(int crc, long bytes) {
-    public static final Checksum EMPTY = new Checksum(0, 0);
-
     /** Castagnoli's polynomial. Here and below, the top bit is the coefficient of x^0. */
     private static final int POLYNOMIAL = 0x82f63b78;
 

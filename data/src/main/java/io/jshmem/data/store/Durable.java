@@ -24,18 +24,13 @@ public final class Durable {
         return Objects.requireNonNullElse(path.toAbsolutePath().getParent(), path);
     }
 
-    /** For a file that member 0 has made, and that this member cannot find. */
-    public static IOException notShared(Path file, IOException cause) {
-        return new IOException(
-                "cannot see " + file + ", which PE 0 has made. All PEs must name one folder that they share.", cause);
-    }
-
     /** Opens a file that member 0 has made. */
     public static FileChannel openShared(Path file, OpenOption how) throws IOException {
         try {
             return FileChannel.open(file, how);
         } catch (NoSuchFileException e) {
-            throw notShared(file, e);
+            throw new IOException(
+                    "cannot see " + file + ", which PE 0 has made. All PEs must name one folder that they share.", e);
         }
     }
 
@@ -80,11 +75,5 @@ public final class Durable {
 
     static boolean isUnix(Path path) {
         return path.getFileSystem().supportedFileAttributeViews().contains("unix");
-    }
-
-    static void writeFully(FileChannel channel, ByteBuffer bytes) throws IOException {
-        while (bytes.hasRemaining()) {
-            var _ = channel.write(bytes);
-        }
     }
 }

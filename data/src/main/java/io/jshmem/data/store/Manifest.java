@@ -2,7 +2,9 @@ package io.jshmem.data.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.data.cells.Element;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,8 +32,9 @@ public record Manifest(long step, List<Listed> arrays) {
     private static final Pattern ARRAY_LINE = Pattern.compile("(?s)array (\\S+) (\\d{1,18}) ([0-9a-f]{8}) (.+)");
 
     public static IOException damaged(Path file, String finding) {
-        return new IOException(file + " is damaged: " + finding + ". To go back to the step before, move the folder "
-                + file.getParent() + " away.");
+        return new IOException(file + " is damaged: " + finding
+                + ". To go back to an earlier step, call restore(step), or move the folder " + file.getParent()
+                + " away.");
     }
 
     public static Manifest read(Path folder, long step) throws IOException {
@@ -67,22 +70,23 @@ public record Manifest(long step, List<Listed> arrays) {
         StringBuilder body = new StringBuilder("jshmem-checkpoint " + VERSION + "\nstep " + step + "\n");
         for (Listed array : arrays) {
             NpyFile file = array.file;
-            body.append("array " + file.type().descr + " " + file.length() + " "
+            body.append("array " + file.type().descr() + " " + file.length() + " "
                     + HexFormat.of().toHexDigits(array.crc) + " " + file.name() + "\n");
         }
         try (FileChannel channel =
                 FileChannel.open(folder.resolve(FILE_NAME), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            Durable.writeFully(channel, ByteBuffer.wrap(sealed(body.toString()).getBytes(UTF_8)));
+            Durable.writeFully(channel, ByteBuffer.wrap(sealed(body.toString()).getBytes(UTF_8)), 0, folder);
             channel.force(false);
         }
     }
 
     private static String textOf(Path file) throws IOException {
-        try {
-            if (Files.size(file) > MAX_BYTES) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES);
+            if (bytes.length == MAX_BYTES) {
                 throw damaged(file, "it is far too large for a manifest");
             }
-            return new String(Files.readAllBytes(file), UTF_8);
+            return new String(bytes, UTF_8);
         } catch (NoSuchFileException _) {
             throw damaged(file, "it is missing");
         }
@@ -93,7 +97,7 @@ public record Manifest(long step, List<Listed> arrays) {
         if (!words.matches() || !NpyFile.isName(words.group(4))) {
             return Optional.empty();
         }
-        return NpyType.ofDescr(words.group(1))
+        return Element.ofDescr(words.group(1))
                 .map(type -> new NpyFile(words.group(4), type, Long.parseLong(words.group(2))))
                 .map(file -> new Listed(file, HexFormat.fromHexDigits(words.group(3))));
     }

@@ -1,9 +1,9 @@
 package io.jshmem.data.table;
 
-import java.util.List;
 import io.jshmem.Codec;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;

@@ -29,16 +29,21 @@ public record InputFile(Path path, BasicFileAttributes listed, long ends) {
             for (Path path : Files.isDirectory(given) ? contentsOf(given) : List.of(given)) {
                 if (Files.isDirectory(path)) {
                     throw new IOException(path + " is a subfolder, which is not searched. Name it, or its files.");
-                } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-                    throw new IOException(path + " is a pipe or a device, which cannot be split. Save it as a file.");
                 }
-                // An NFS client trusts its cached attributes until the file is opened.
-                try (var _ = FileChannel.open(path)) {
-                    files.add(new InputFile(path, Files.readAttributes(path, BasicFileAttributes.class), 0));
-                }
+                files.add(of(path));
             }
         }
         return files;
+    }
+
+    public static InputFile of(Path path) throws IOException {
+        if (Files.exists(path) && !Files.isRegularFile(path)) {
+            throw new IOException(path + " is a folder, a pipe or a device, which cannot be split. Name a file.");
+        }
+        // An NFS client trusts its cached attributes until the file is opened.
+        try (var _ = FileChannel.open(path)) {
+            return new InputFile(path, Files.readAttributes(path, BasicFileAttributes.class), 0);
+        }
     }
 
     public static boolean isCompressed(Path path) {
