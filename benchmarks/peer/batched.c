@@ -118,6 +118,7 @@ int main(int argc, char **argv) {
     report("many_add_longs", histogram);
     report("many_add_doubles", histogram);
     report("many_gather", gather);
+    report("many_calls", gather);
     MPI_Finalize();
     return 0;
 }

@@ -1,7 +1,8 @@
 /* MPI's collectives from 16 B to 4 MiB, and a send-and-receive ping-pong.
    mpicc -O2 collectives.c -o collectives && mpirun -n 2 ./collectives
-   Arguments choose the tests whose names start so.
-   Prints "mpi_name_BYTES value ns # min max": the median and range of 5 trials. BYTES is the size of each rank's result. */
+   Arguments choose the tests whose names start so. A test has a name for each Java twin: "mpi_" on symmetric arrays,
+   and "array_" on Java arrays.
+   Prints "name_BYTES value ns # min max": the median and range of 5 trials. BYTES is the size of each rank's result. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +34,12 @@ static void pingpong(int length, int turn) {
     else if (me < 2) MPI_Recv(result, length, MPI_DOUBLE, 1 - me, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
+/* Each rank sends what it has just received, so the bytes are always fresh. */
+static void echo(int length, int turn) {
+    if (me == turn % 2) MPI_Send(source, length, MPI_DOUBLE, 1 - me, 0, MPI_COMM_WORLD);
+    else if (me < 2) MPI_Recv(source, length, MPI_DOUBLE, 1 - me, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
 static double trial(void (*test)(int, int), int length, int turns) {
     MPI_Barrier(MPI_COMM_WORLD);
     double start = MPI_Wtime();
@@ -48,7 +55,7 @@ static int ascending(const void *a, const void *b) { return (*(double *)a > *(do
 static void report(const char *name, void (*test)(int, int)) {
     for (int length = 2; length <= MOST; length *= 8) {
         char full[64];
-        snprintf(full, sizeof full, "mpi_%s_%d", name, length * 8);
+        snprintf(full, sizeof full, "%s_%d", name, length * 8);
         if (!is_chosen(full)) continue;
         int turns = 2;
         while (trial(test, length, turns) < TRIAL_SECONDS || trial(test, length, turns) < TRIAL_SECONDS) turns *= 2;
@@ -67,11 +74,16 @@ int main(int argc, char **argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     source = malloc(MOST * sizeof(double)), result = malloc(MOST * sizeof(double));
     for (int i = 0; i < MOST; i++) source[i] = result[i] = i;
-    report("allreduce", allreduce);
-    report("broadcast", broadcast);
-    report("alltoall", alltoall);
-    report("allgather", allgather);
-    report("pingpong", pingpong);
+    report("mpi_allreduce", allreduce);
+    report("mpi_broadcast", broadcast);
+    report("mpi_alltoall", alltoall);
+    report("mpi_allgather", allgather);
+    report("mpi_pingpong", pingpong);
+    report("array_allreduce", allreduce);
+    report("array_broadcast", broadcast);
+    report("array_alltoall", alltoall);
+    report("array_allgather", allgather);
+    report("array_echo", echo);
     MPI_Finalize();
     return 0;
 }

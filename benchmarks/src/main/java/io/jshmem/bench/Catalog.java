@@ -12,6 +12,7 @@ import io.jshmem.Op;
 import io.jshmem.Shmem;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -20,7 +21,7 @@ final class Catalog {
     private static final long KIB = 1 << 10;
     private static final long MIB = 1 << 20;
     /** The families of tests that run only when a name starts with the family's. */
-    private static final List<String> FAMILIES = List.of("mixed", "many", "mpi", "own");
+    private static final List<String> FAMILIES = List.of("mixed", "many", "mpi", "array", "own");
 
     /** The twins of {@code peer/bench.c}. */
     static final List<Benchmark> STANDARD = List.of(
@@ -58,7 +59,8 @@ final class Catalog {
             new Benchmark("many_mail", Many.Mail::new, 8, ALL_PES, TOTAL_RATE),
             new Benchmark("many_add_longs", Many.AddLongs::new, 8, ALL_PES, TOTAL_RATE),
             new Benchmark("many_add_doubles", Many.AddDoubles::new, 8, ALL_PES, TOTAL_RATE),
-            new Benchmark("many_gather", Many.Gather::new, 8, ALL_PES, TOTAL_RATE));
+            new Benchmark("many_gather", Many.Gather::new, 8, ALL_PES, TOTAL_RATE),
+ new Benchmark("many_calls", Many.Calls::new, 8, ALL_PES, TOTAL_RATE));
 
     /** The twins of {@code peer/collectives.c}. */
     static final List<Benchmark> MPI = Stream.of(
@@ -66,7 +68,12 @@ final class Catalog {
                     bySize("mpi_broadcast_", Sized.Broadcast::new),
                     bySize("mpi_alltoall_", Sized.AllToAll::new),
                     bySize("mpi_allgather_", Sized.Collect::new),
-                    bySize("mpi_pingpong_", Sized.PingPong::new))
+                    bySize("mpi_pingpong_", Sized.PingPong::new),
+ bySize("array_allreduce_", OnArrays.AllReduce::new),
+ bySize("array_broadcast_", OnArrays.Broadcast::new),
+ bySize("array_alltoall_", OnArrays.AllToAll::new),
+ bySize("array_allgather_", OnArrays.Collect::new),
+ bySize("array_echo_", OnArrays.Echo::new))
             .flatMap(List::stream)
             .toList();
 
@@ -81,6 +88,8 @@ final class Catalog {
                                     LATENCY),
                             new Benchmark(
                                     "own_accumulate", shmem -> new OwnPairs.Transfer(shmem, true), 0, PE_0, LATENCY)),
+                    beside("own_sealed", MailPairs.OneRecord::new, MailPairs.ThreeRecords::new),
+                    beside("own_call", MailPairs.RoundTrip::new, MailPairs.BlockingCall::new),
                     besideSum("own_java_array_1KiB", KIB, Op.SUM, true),
                     besideSum("own_java_array_64KiB", 64 * KIB, Op.SUM, true),
                     besideSum("own_java_array_1MiB", MIB, Op.SUM, true),
@@ -126,6 +135,12 @@ final class Catalog {
         return List.of(
                 collective(name + "_baseline", (shmem, _) -> new OwnPairs.Reduce(shmem, bytes, Op.SUM, false), bytes),
                 collective(name, (shmem, _) -> new OwnPairs.Reduce(shmem, bytes, op, onJavaArray), bytes));
+    }
+
+    private static List<Benchmark> beside(String name, Function<Shmem, Kernel> baseline, Function<Shmem, Kernel> test) {
+        return List.of(
+                new Benchmark(name + "_baseline", baseline, 0, ALL_PES, LATENCY),
+                new Benchmark(name, test, 0, ALL_PES, LATENCY));
     }
 
     private static Benchmark bandwidth(String name, long bytes) {

@@ -2,6 +2,7 @@ package io.jshmem.bench;
 
 import io.jshmem.Mailbox;
 import io.jshmem.Op;
+import io.jshmem.Service;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricDoubles;
 import io.jshmem.SymmetricLongs;
@@ -38,6 +39,17 @@ abstract class Many extends Kernel {
 
     final long seed() {
         return 0x9E3779B97F4A7C15L * (me + 1);
+    }
+
+    final boolean holdsTheWordsAskedFor(long[] results, long last) {
+        long z = seed();
+        for (int i = 0; i < Math.min(results.length, last); i++) {
+            z = next(z);
+            if (results[i] != (long) owner(z) * TABLE + index(z)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     final boolean addsUp(long mine, long total) {
@@ -171,14 +183,41 @@ abstract class Many extends Kernel {
 
         @Override
         boolean isCorrect(long total, long last) {
-            long z = seed();
-            for (int i = 0; i < Math.min(RESULTS, last); i++) {
-                z = next(z);
-                if (results[i] != (long) owner(z) * TABLE + index(z)) {
-                    return false;
+            return holdsTheWordsAskedFor(results, last);
+        }
+    }
+
+    /** The gather again, from a table in the Java heap, by buffered calls. */
+    static final class Calls extends Many {
+        private static final int RESULTS = 1 << 23;
+
+        private final long[] table =
+                LongStream.range((long) me * TABLE, (me + 1L) * TABLE).toArray();
+        private final long[] results = new long[RESULTS];
+        private final Service<Integer, Long> words =
+                shmem.world().newService(Integer.class, Long.class, (_, index) -> table[index]);
+
+        Calls(Shmem shmem) {
+            super(shmem);
+        }
+
+        @Override
+        void run(long n) {
+            for (long done = 0; done < n; done += RESULTS) {
+                long z = seed();
+                for (int i = 0; i < Math.min(RESULTS, n - done); i++) {
+                    int slot = i;
+                    z = next(z);
+                    words.call(owner(z), index(z), word -> results[slot] = word);
                 }
+                words.drain();
             }
-            return true;
+        }
+
+        @Override
+        boolean isCorrect(long total, long last) {
+            words.destroy();
+            return holdsTheWordsAskedFor(results, last);
         }
     }
 }

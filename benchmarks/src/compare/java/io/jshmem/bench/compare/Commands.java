@@ -73,6 +73,17 @@ final class Commands {
                 arguments);
     }
 
+    /** The same under mpirun, with no flag or cache of jshmem's. */
+    List<String> loopsOnPlainJava(String name, List<String> arguments) {
+        List<String> main = compiled("benchmarks/src/test/java", "io.jshmem.bench.loops." + name);
+        List<String> mpirun = options.twoHosts()
+                ? twoHosts()
+                : words(tool("loopback-only"), "mpirun", "--allow-run-as-root", "--bind-to", "none", "-n", options.pes());
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        String allClasses = classPath + File.pathSeparator + main.get(1);
+        return words(mpirun, java, "--enable-native-access=ALL-UNNAMED", "-cp", allClasses, main.getLast(), arguments);
+    }
+
     /** Compiles a class, so that javac's time is not counted, and returns the words that name it to the launcher. */
     private List<String> compiled(String folder, String name) {
         Path source = root.resolve(folder).resolve(name.replace('.', '/') + ".java");

@@ -15,12 +15,15 @@ public final class Compare {
     private static final String PROGRAM = "program";
     private static final String MANY = "many";
     private static final String MPI = "mpi";
+    private static final String ARRAY = "array";
     private static final String OWN = "own";
     private static final String COLD = "cold";
+    private static final String FIRST = "first";
     private static final String LOOP = "loop";
     private static final String HELLO = "hello";
-    private static final List<String> BEYOND_THE_RELEASE = List.of(MIXED, MANY, MPI, OWN, COLD, LOOP, HELLO);
+    private static final List<String> BEYOND_THE_RELEASE = List.of(MIXED, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, HELLO);
     private static final List<String> COLD_CALLS = List.of("barrier", "allreduce", "pingpong");
+    private static final List<String> TURNS = List.of("launcher", "plain_java");
     private static final List<String> LOOPS = List.of("method", "lambda", "int_index", "remote_view", "after_window");
 
     /** For peers that compute too, so that C gets what the JIT has: vector loops for this very processor. */
@@ -124,7 +127,9 @@ public final class Compare {
         if (!many.isEmpty()) {
             contests.add(new Contest.Suite(commands.peer("batched", NATIVE_LOOPS, many), commands.bench(many)));
         }
-        List<String> mpi = startingWith(MPI, options.names());
+        List<String> mpi = Stream.of(MPI, ARRAY)
+                .flatMap(family -> startingWith(family, options.names()).stream())
+                .toList();
         if (!mpi.isEmpty()) {
             contests.add(new Contest.Suite(commands.peer("collectives", List.of("-O2"), mpi), commands.bench(mpi)));
         }
@@ -144,6 +149,15 @@ public final class Compare {
                     COLD + "_" + call,
                     commands.peer(COLD, List.of("-O2"), arguments),
                     commands.loops("FirstCalls", arguments)));
+        }
+        for (String start : chosen(FIRST, TURNS, options.names())) {
+            List<String> turns = List.of(options.twoHosts() ? "40000" : "500000");
+            contests.add(new Contest.WholeProgram(
+                    FIRST + "_" + start,
+                    commands.peer("turns", List.of("-O2"), turns),
+                    start.equals("launcher")
+                            ? commands.loops("FirstTurns", turns)
+                            : commands.loopsOnPlainJava("FirstTurns", turns)));
         }
         for (String loop : chosen(LOOP, LOOPS, options.names())) {
             contests.add(new Contest.OwnPairs(commands.loops("LocalLoops", List.of(loop))));
@@ -167,7 +181,7 @@ public final class Compare {
         return options.names().stream()
                 .filter(name -> !name.equals(HELLO))
                 .filter(name ->
-                        Stream.of(MIXED, PROGRAM, MANY, MPI, OWN, COLD, LOOP).noneMatch(name::startsWith))
+                        Stream.of(MIXED, PROGRAM, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP).noneMatch(name::startsWith))
                 .toList();
     }
 

@@ -29,10 +29,12 @@ record Options(
                 mixed            scalar operations on six types, with a varying target
                 many             random updates and reads, beside MPI batched by hand
                 mpi              collectives and a ping-pong from 16 B to 4 MiB, beside MPI
-                own              accumulate, Java arrays and operators, beside a put or SUM
+                array            the same on Java arrays, and an echo between the callers' arrays
+              own              accumulate, operators, sealed types and calls, each beside a plainer form
                 program          whole programs: program_gups, program_stencil, program_sort
                 cold             a job's first calls: cold_barrier, cold_allreduce, cold_pingpong
-                loop             loops over local elements with no warm-up, beside a Java array
+                first            its first messages and all-reduces of Java arrays: first_launcher, first_plain_java
+              loop             loops over local elements with no warm-up, beside a Java array
                 hello            start-up: the whole command of a hello
               -n PES           the number of PEs (2); more than there are cores is allowed
               --rounds N       pairs of runs for each test (5)
