@@ -3,10 +3,9 @@ import io.jshmem.Program;
 import io.jshmem.Shmem;
 import io.jshmem.Team;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * Sorts integer keys across PEs. Each PE owns one range of keys, its bucket. One {@code allToAll} sends every key to
+ * Sorts integer keys across PEs. Each PE owns one range of keys, its bucket. One {@code allToAllV} sends every key to
  * its owner, who sorts what arrives.
  *
  * <pre>./jshmem run -n 4 examples/BucketSort.java [KEYS_PER_PE]</pre>
@@ -56,30 +55,34 @@ public record BucketSort(int keysPerPe) implements Program {
 
     /** Collective. Returns this PE's bucket, in order. */
     private static int[] sort(Team team, int[] keys) {
-        return countingSort(team.values(int[].class).allToAll(splitByOwner(keys, team.nPes())));
-    }
-
-    private static List<int[]> splitByOwner(int[] keys, int pes) {
+        int pes = team.nPes();
         int[] counts = new int[pes];
         for (int key : keys) {
             counts[owner(key, pes)]++;
         }
-        int[][] buckets = Arrays.stream(counts).mapToObj(int[]::new).toArray(int[][]::new);
-        for (int key : keys) {
-            int owner = owner(key, pes);
-            buckets[owner][--counts[owner]] = key;
-        }
-        return List.of(buckets);
+        int[] arriving = new int[pes];
+        team.allToAll(arriving, counts);
+        int[] bucket = new int[Arrays.stream(arriving).sum()];
+        team.allToAllV(bucket, orderByOwner(keys, counts), counts);
+        return countingSort(bucket);
     }
 
-    private static int[] countingSort(List<int[]> parts) {
-        int[] occurrences = new int[1 << KEY_BITS];
-        for (int[] part : parts) {
-            for (int key : part) {
-                occurrences[key]++;
-            }
+    private static int[] orderByOwner(int[] keys, int[] counts) {
+        int[] next = new int[counts.length];
+        Arrays.setAll(next, pe -> pe == 0 ? 0 : next[pe - 1] + counts[pe - 1]);
+        int[] ordered = new int[keys.length];
+        for (int key : keys) {
+            ordered[next[owner(key, next.length)]++] = key;
         }
-        int[] sorted = new int[Arrays.stream(occurrences).sum()];
+        return ordered;
+    }
+
+    private static int[] countingSort(int[] keys) {
+        int[] occurrences = new int[1 << KEY_BITS];
+        for (int key : keys) {
+            occurrences[key]++;
+        }
+        int[] sorted = new int[keys.length];
         for (int key = 0, filled = 0; key < occurrences.length; filled += occurrences[key++]) {
             Arrays.fill(sorted, filled, filled + occurrences[key], key);
         }

@@ -3,7 +3,6 @@ import io.jshmem.Op;
 import io.jshmem.Program;
 import io.jshmem.RemoteBytes;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricLongs;
 import io.jshmem.Window;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,22 +34,21 @@ public record MappedFile(Path file) implements Program {
     @Override
     public void run(Shmem shmem) throws IOException {
         int me = shmem.myPe();
-        SymmetricLongs histogram = shmem.allocateLongs(BYTE_VALUES);
 
         // Other threads may serve a window, so its arena cannot be a confined one. The collector unmaps this one.
         MemorySegment[] parts = me == OWNER ? new MemorySegment[] {map(Arena.ofAuto())} : new MemorySegment[0];
         Window window = shmem.expose(Access.READ_ONLY, parts); // collective; the other PEs expose nothing
         RemoteBytes contents = window.bytes().on(OWNER);
         long size = contents.length();
-        histogram.copyFrom(0, count(contents, size * me / shmem.nPes(), size * (me + 1) / shmem.nPes()));
-        shmem.world().allReduce(Op.SUM, histogram, histogram);
+        long[] histogram = count(contents, size * me / shmem.nPes(), size * (me + 1) / shmem.nPes());
+        shmem.world().allReduce(Op.SUM, histogram);
         window.free();
 
         if (me == OWNER) {
-            if (!Arrays.equals(histogram.toArray(), countByReading())) {
+            if (!Arrays.equals(histogram, countByReading())) {
                 throw new IllegalStateException("The counts differ from those of a plain read of " + file);
             }
-            IO.println("Verified: " + size + " bytes and " + histogram.get('\n') + " newlines in " + file);
+            IO.println("Verified: " + size + " bytes and " + histogram['\n'] + " newlines in " + file);
         }
     }
 

@@ -1,11 +1,11 @@
+import io.jshmem.Mailbox;
 import io.jshmem.Op;
 import io.jshmem.Program;
 import io.jshmem.Shmem;
-import io.jshmem.SymmetricDoubles;
 
 /**
  * The star stencil of the Parallel Research Kernels, on a square grid cut into strips of rows. The strips are plain
- * Java arrays. Only the halos, which neighbours write, are symmetric.
+ * Java arrays, and the halos travel by mail.
  *
  * <pre>./jshmem run -n 4 examples/Stencil.java [SIZE [SWEEPS]]</pre>
  */
@@ -43,13 +43,11 @@ public record Stencil(int size, int sweeps) implements Program {
         // The grid's own border is read, never computed.
         int fromRow = me == 0 ? RADIUS : 0;
         int toRow = me == pes - 1 ? rows - RADIUS : rows;
-        // A neighbour may be one sweep ahead. Taking two buffers in turn saves a second barrier.
-        SymmetricDoubles evenHalos = shmem.allocateDoubles(2L * RADIUS * size);
-        SymmetricDoubles oddHalos = shmem.allocateDoubles(2L * RADIUS * size);
+        Mailbox<double[]> halos = shmem.world().newMailbox(double[].class);
 
         long start = System.nanoTime();
         for (int sweep = 0; sweep < sweeps; sweep++) {
-            exchangeHalos(shmem, in, rows, sweep % 2 == 0 ? evenHalos : oddHalos);
+            exchangeHalos(shmem, in, rows, halos);
             for (int r = fromRow; r < toRow; r++) {
                 int centre = RADIUS + r;
                 addNear(out[r], in[centre - 1], in[centre], in[centre + 1]);
@@ -82,21 +80,17 @@ public record Stencil(int size, int sweeps) implements Program {
         }
     }
 
-    /** {@code halos} receives RADIUS rows from the PE above, then RADIUS rows from the PE below. */
-    private void exchangeHalos(Shmem shmem, double[][] in, int rows, SymmetricDoubles halos) {
-        int me = shmem.myPe();
+    /** Sends the strip's outer rows to the PEs above and below, and receives theirs into the halo rows. */
+    private void exchangeHalos(Shmem shmem, double[][] in, int rows, Mailbox<double[]> halos) {
+        int above = shmem.myPe() - 1;
+        int below = shmem.myPe() + 1;
         for (int k = 0; k < RADIUS; k++) {
-            if (me + 1 < shmem.nPes()) {
-                halos.on(me + 1).put((long) k * size, in[rows + k]);
-            }
-            if (me > 0) {
-                halos.on(me - 1).put((long) (RADIUS + k) * size, in[RADIUS + k]);
-            }
+            if (above >= 0) halos.send(above, in[RADIUS + k]);
+            if (below < shmem.nPes()) halos.send(below, in[rows + k]);
         }
-        shmem.barrierAll();
         for (int k = 0; k < RADIUS; k++) {
-            halos.copyTo((long) k * size, in[k]);
-            halos.copyTo((long) (RADIUS + k) * size, in[RADIUS + rows + k]);
+            if (above >= 0) halos.receive(above, in[k], 0);
+            if (below < shmem.nPes()) halos.receive(below, in[RADIUS + rows + k], 0);
         }
     }
 

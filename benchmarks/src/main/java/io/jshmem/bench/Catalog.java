@@ -60,7 +60,7 @@ final class Catalog {
             new Benchmark("many_add_longs", Many.AddLongs::new, 8, ALL_PES, TOTAL_RATE),
             new Benchmark("many_add_doubles", Many.AddDoubles::new, 8, ALL_PES, TOTAL_RATE),
             new Benchmark("many_gather", Many.Gather::new, 8, ALL_PES, TOTAL_RATE),
- new Benchmark("many_calls", Many.Calls::new, 8, ALL_PES, TOTAL_RATE));
+            new Benchmark("many_calls", Many.Calls::new, 8, ALL_PES, TOTAL_RATE));
 
     /** The twins of {@code peer/collectives.c}. */
     static final List<Benchmark> MPI = Stream.of(
@@ -69,11 +69,11 @@ final class Catalog {
                     bySize("mpi_alltoall_", Sized.AllToAll::new),
                     bySize("mpi_allgather_", Sized.Collect::new),
                     bySize("mpi_pingpong_", Sized.PingPong::new),
- bySize("array_allreduce_", OnArrays.AllReduce::new),
- bySize("array_broadcast_", OnArrays.Broadcast::new),
- bySize("array_alltoall_", OnArrays.AllToAll::new),
- bySize("array_allgather_", OnArrays.Collect::new),
- bySize("array_echo_", OnArrays.Echo::new))
+                    bySize("array_allreduce_", OnArrays.AllReduce::new),
+                    bySize("array_broadcast_", OnArrays.Broadcast::new),
+                    bySize("array_alltoall_", OnArrays.AllToAll::new),
+                    bySize("array_allgather_", OnArrays.Collect::new),
+                    bySize("array_echo_", OnArrays.Echo::new))
             .flatMap(List::stream)
             .toList();
 

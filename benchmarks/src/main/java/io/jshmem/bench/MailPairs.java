@@ -112,7 +112,8 @@ final class MailPairs {
 
     /** The same by a blocking call, which PE 1 answers in a drain. */
     static final class BlockingCall extends Kernel {
-        private final Service<Long, Long> successors = shmem.world().newService(Long.class, Long.class, (_, n) -> n + 1);
+        private final Service<Long, Long> successors =
+                shmem.world().newService(Long.class, Long.class, (_, n) -> n + 1);
         private long number;
 
         BlockingCall(Shmem shmem) {

@@ -47,7 +47,8 @@ abstract class OnArrays extends Kernel {
         @Override
         boolean isCorrect(long total, long last) {
             world.allReduce(Op.SUM, source);
-            return sourceHoldsOnly(pes * (pes + 1) / 2.0) && Arrays.stream(result).sum() == 0;
+            return sourceHoldsOnly(pes * (pes + 1) / 2.0)
+                    && Arrays.stream(result).sum() == 0;
         }
     }
 

@@ -66,6 +66,12 @@ class ExamplesTest {
     }
 
     @Test
+    void triangles() throws Exception {
+        assertThat(run(3, "Triangles", 2000)).contains("Verified: 380000 triangles");
+        assertThat(runThreads(7, "Triangles", 61)).contains("Verified: 11590 triangles");
+    }
+
+    @Test
     void producerConsumer() {
         assertThat(run(3, "ProducerConsumer")).contains("Verified: 2000 messages");
     }

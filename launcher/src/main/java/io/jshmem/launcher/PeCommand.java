@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line of a PE's JVM. */
 final class PeCommand {
-    /** The share of the machine's memory that one JVM takes as its heap limit by default. */
-    private static final double JVM_HEAP_PERCENT = 25;
+    /** The share of the machine's or the container's memory that its PEs' Java heaps may take together. */
+    private static final double JAVA_HEAPS_PERCENT = 60;
 
     private static final Duration GRACE_BEFORE_JOINING = Duration.ofMillis(500);
 
@@ -72,8 +72,8 @@ final class PeCommand {
         if (!chosen.matches("(?s).*-XX:\\+Use\\w+GC\\b.*")) {
             words.add("-XX:+UseSerialGC");
         }
-        if (pesOnThisNode > 1 && !chosen.contains("-XX:MaxRAMPercentage")) {
-            words.add("-XX:MaxRAMPercentage=" + JVM_HEAP_PERCENT / pesOnThisNode);
+        if (!chosen.contains("-XX:MaxRAMPercentage")) {
+            words.add("-XX:MaxRAMPercentage=" + JAVA_HEAPS_PERCENT / pesOnThisNode);
         }
         words.addAll(AotCache.options(chosen));
         words.addAll(options.jvmOptionsOf(pe));

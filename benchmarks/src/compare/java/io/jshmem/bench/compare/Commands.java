@@ -78,7 +78,14 @@ final class Commands {
         List<String> main = compiled("benchmarks/src/test/java", "io.jshmem.bench.loops." + name);
         List<String> mpirun = options.twoHosts()
                 ? twoHosts()
-                : words(tool("loopback-only"), "mpirun", "--allow-run-as-root", "--bind-to", "none", "-n", options.pes());
+                : words(
+                        tool("loopback-only"),
+                        "mpirun",
+                        "--allow-run-as-root",
+                        "--bind-to",
+                        "none",
+                        "-n",
+                        options.pes());
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         String allClasses = classPath + File.pathSeparator + main.get(1);
         return words(mpirun, java, "--enable-native-access=ALL-UNNAMED", "-cp", allClasses, main.getLast(), arguments);

@@ -21,7 +21,8 @@ public final class Compare {
     private static final String FIRST = "first";
     private static final String LOOP = "loop";
     private static final String HELLO = "hello";
-    private static final List<String> BEYOND_THE_RELEASE = List.of(MIXED, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, HELLO);
+    private static final List<String> BEYOND_THE_RELEASE =
+            List.of(MIXED, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, HELLO);
     private static final List<String> COLD_CALLS = List.of("barrier", "allreduce", "pingpong");
     private static final List<String> TURNS = List.of("launcher", "plain_java");
     private static final List<String> LOOPS = List.of("method", "lambda", "int_index", "remote_view", "after_window");
@@ -180,8 +181,8 @@ public final class Compare {
     private static List<String> standard(Options options) {
         return options.names().stream()
                 .filter(name -> !name.equals(HELLO))
-                .filter(name ->
-                        Stream.of(MIXED, PROGRAM, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP).noneMatch(name::startsWith))
+                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP)
+                        .noneMatch(name::startsWith))
                 .toList();
     }
 

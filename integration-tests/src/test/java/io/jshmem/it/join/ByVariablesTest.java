@@ -67,8 +67,7 @@ class ByVariablesTest {
     @Test
     void aPeInAnotherContainerIsReachedOverTcp() {
         String apart = "[ $RANK != 2 ] || set -- unshare --pid --fork --kill-child --mount-proc \"$@\"; exec \"$@\"";
-        Command.Result job = Command.of(
-                        Jshmem.byVariables(3), "sh", "-c", apart, "sh", scene("routes"))
+        Command.Result job = Command.of(Jshmem.byVariables(3), "sh", "-c", apart, "sh", scene("routes"))
                 .run();
         assertThat(job.succeeded().out()).isEqualTo("sm tcp\n");
     }

@@ -91,8 +91,8 @@ class RunTest {
                 .run()
                 .succeeded();
 
-        assertThat(heap(run)).isBetween(850L, 1024L);
-        assertThat(heap(exec)).isBetween(220L, 256L);
+        assertThat(heap(run)).isBetween(2100L, 2458L);
+        assertThat(heap(exec)).isBetween(560L, 615L);
     }
 
     @Test

@@ -132,7 +132,7 @@ public final class ValueCases {
         });
     }
 
-    /** Within a node, two teams at once compete for each PE's wide stage, and the loser takes the links. */
+    /** Two teams at once share each link. */
     static void longArraysOfUnevenLengthsPassInTwoTeamsAtOnce(Shmem shmem) {
         Team reversed = shmem.world().split(0, -shmem.myPe()).orElseThrow();
         CompletableFuture<Void> other =

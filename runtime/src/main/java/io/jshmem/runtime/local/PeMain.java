@@ -7,6 +7,7 @@ import io.jshmem.runtime.bootstrap.ProcessTimeout;
 import io.jshmem.runtime.control.Exceptions;
 import io.jshmem.runtime.control.Message;
 import io.jshmem.runtime.control.Message.Blame;
+import io.jshmem.runtime.progress.RemoteFailure;
 import io.jshmem.spi.SetupException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class PeMain {
         } catch (Throwable thrown) {
             int status = 1;
             try {
+                RemoteFailure.deferToOrigin(thrown);
                 status = report(thrown, launcher);
             } finally {
                 System.exit(status);

@@ -26,9 +26,11 @@ public final class Allocations {
     private final SymmetricHeap heap;
     private final TeamState world;
     private final Quarantine quarantine;
+    private final MemoryWatch watch;
     private final int myPe;
 
-    Allocations(Memory memory, SymmetricHeap heap, TeamState world, Quarantine quarantine) {
+    Allocations(Memory memory, SymmetricHeap heap, TeamState world, Quarantine quarantine, MemoryWatch watch) {
+        this.watch = watch;
         this.quarantine = quarantine;
         this.memory = memory;
         this.heap = heap;
@@ -103,6 +105,7 @@ public final class Allocations {
             if (failure != null) {
                 throw new NoMemoryException(failure);
             }
+            watch.arraysHold(heap.liveBytes());
             return memory.keep(new Storage(memory, memory.nextId(), block, bytes));
         } catch (RuntimeException e) {
             if (block != null) {

@@ -33,11 +33,19 @@ public final class Memory implements AutoCloseable {
     private final long[] noAddresses;
     private final LiveStorages live = new LiveStorages();
     private final Quarantine quarantine;
+    private final MemoryWatch watch;
     private long lastId;
     private volatile boolean closing;
 
     public Memory(
-            Job job, SegmentTable table, SymmetricHeap heap, TeamState world, Streams streams, ProgressLoop waits) {
+            Job job,
+            SegmentTable table,
+            SymmetricHeap heap,
+            TeamState world,
+            Streams streams,
+            ProgressLoop waits,
+            MemoryWatch watch) {
+        this.watch = watch;
         this.job = job;
         this.table = table;
         this.world = world;
@@ -46,7 +54,7 @@ public final class Memory implements AutoCloseable {
         nobodyMapped = new MemorySegment[job.nPes()];
         noAddresses = Segment.nowhere(job.nPes());
         quarantine = new Quarantine(heap, world, streams, waits);
-        allocations = new Allocations(this, heap, world, quarantine);
+        allocations = new Allocations(this, heap, world, quarantine, watch);
         windows = new Windows(this, world, quarantine);
     }
 
@@ -92,6 +100,7 @@ public final class Memory implements AutoCloseable {
     /** Ends all storages, and completes what other threads have begun on them while the peers still answer. */
     public void endAll() {
         closing = true;
+        watch.close();
         List<RunningCalls> running = new ArrayList<>();
         boolean madeByOthers = false;
         for (Storage storage : live.all()) {
@@ -113,6 +122,7 @@ public final class Memory implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
+        watch.close();
         List<Storage> all = live.all();
         all.forEach(Storage::end);
         table.close();

@@ -151,7 +151,7 @@ public final class PostOffice implements Buffering {
     /** Fails the job, and returns what to throw. */
     ShmemException fail(String message, @Nullable Throwable cause) {
         ShmemException failure = new ShmemException(message, cause);
-        health.broke(failure);
+        health.failJob(failure);
         return failure;
     }
 

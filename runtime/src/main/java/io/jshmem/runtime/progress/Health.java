@@ -6,6 +6,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.os.Processes;
 import io.jshmem.spi.bootstrap.JobListener;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Health implements JobListener {
     private final int myPe;
     private final boolean sharesProcess;
     private final Sleepers sleepers;
+    private final Consumer<Throwable> launcher;
     private volatile @Nullable Supplier<RuntimeException> trouble;
     private volatile boolean shutDown;
     private final Supplier<RuntimeException> afterBreakdown = this::afterBreakdown;
@@ -24,7 +26,8 @@ public final class Health implements JobListener {
     @SuppressWarnings("UnusedVariable") // It only takes up room.
     private byte @Nullable [] reserve;
 
-    public Health(int myPe, boolean sharesProcess, Sleepers sleepers) {
+    public Health(int myPe, boolean sharesProcess, Sleepers sleepers, Consumer<Throwable> launcher) {
+        this.launcher = launcher;
         this.myPe = myPe;
         this.sharesProcess = sharesProcess;
         this.sleepers = sleepers;
@@ -66,6 +69,15 @@ public final class Health implements JobListener {
             trouble = afterBreakdown;
             reserve = null;
             sleepers.wakeAll();
+        }
+    }
+
+    /** As {@link #broke}, and tells the other PEs now, since no thread of this one may be waiting. */
+    public void failJob(Throwable cause) {
+        boolean isNews = isSound();
+        broke(cause);
+        if (isNews) {
+            launcher.accept(cause);
         }
     }
 

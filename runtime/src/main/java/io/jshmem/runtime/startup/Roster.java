@@ -196,8 +196,8 @@ final class Roster implements Job {
             }
             long share = memory / pesOnNode;
             long left = share - (sharesProcess ? javaHeap / pesOnNode : javaHeap);
-            // Four plain JVMs on a node claim all of its memory between them, and seldom use it.
-            return Math.max(left, share / 2);
+            // A program seldom fills both heaps, and an array is refused where the node has no memory left for it.
+            return Math.max(left, share / 4 * 3);
         }
     }
 }

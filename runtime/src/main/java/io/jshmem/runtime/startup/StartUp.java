@@ -13,6 +13,7 @@ import io.jshmem.runtime.link.Links;
 import io.jshmem.runtime.link.RingLayout;
 import io.jshmem.runtime.link.Rings;
 import io.jshmem.runtime.memory.Memory;
+import io.jshmem.runtime.memory.MemoryWatch;
 import io.jshmem.runtime.message.PostOffice;
 import io.jshmem.runtime.profile.Profile;
 import io.jshmem.runtime.progress.ComponentErrors;
@@ -104,7 +105,7 @@ public final class StartUp {
             mca.warnings().forEach(warning -> System.err.println("jshmem: warning: " + warning));
         }
         Sleepers sleepers = new Sleepers(bootstrap.rank(), settings.hangReportNanos(), bootstrap::stalled);
-        Health health = new Health(bootstrap.rank(), bootstrap.sharesProcess(), sleepers);
+        Health health = new Health(bootstrap.rank(), bootstrap.sharesProcess(), sleepers, bootstrap::fail);
         bootstrap.listen(health);
         ProcessTimeout.watch(bootstrap.rank(), health, mca.settings().getDuration("runtime.grace-period"));
         Profile profile = settings.profileFile().isEmpty() ? null : new Profile(settings.profileFile(), bootstrap);
@@ -167,7 +168,8 @@ public final class StartUp {
         Teams teams = new Teams(roster, nodesMapped, new TeamServices(waits, health, links, pool, profile));
         long maxBytes = Math.max(roster.maxHeapBytes(), userBytes);
         SymmetricHeap heap = new SymmetricHeap(table, allocator, first, userBytes, maxBytes, roster.peakHeapBytes());
-        Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits);
+        MemoryWatch watch = new MemoryWatch(health, bootstrap.sharesProcess() ? 0 : roster.peakHeapBytes());
+        Memory memory = new Memory(roster, table, heap, teams.world(), streams, waits, watch);
         if (profile != null) {
             profile.begin();
         }

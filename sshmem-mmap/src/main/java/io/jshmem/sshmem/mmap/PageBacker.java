@@ -3,9 +3,8 @@ package io.jshmem.sshmem.mmap;
 import io.jshmem.os.Errno;
 import io.jshmem.os.Mappings;
 import io.jshmem.os.MemoryFiles;
+import io.jshmem.os.NodeMemory;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +13,16 @@ final class PageBacker {
     private static final long GRANULE = 64 << 10;
 
     /** Neighbours back their segments at the same time, so free memory is looked at again after this much. */
-    private static final long STEP = 64 << 20;
+    private static final long STEP = 16 << 20;
 
     private final BackingFile file;
     private final long address;
     private final long granule;
     private final @Nullable HugePages hugePages;
     private final BitSet backed = new BitSet();
+
+    /** The granules backed since the last look at free memory. */
+    private int unchecked;
 
     PageBacker(BackingFile file, long address, @Nullable HugePages hugePages) {
         this.file = file;
@@ -41,7 +43,9 @@ final class PageBacker {
         for (int from = backed.nextClearBit((int) (offset / granule)); from < end; from = backed.nextClearBit(from)) {
             int next = backed.nextSetBit(from);
             int runEnd = next < 0 ? end : Math.min(next, end);
-            if (!file.named() && runEnd - from >= step) {
+            unchecked += Math.min(runEnd - from, step);
+            if (!file.named() && unchecked >= step) {
+                unchecked = 0;
                 requireFreeMemory((runEnd - from) * granule, length);
             }
             int to = Math.min(runEnd, from + step);
@@ -71,20 +75,18 @@ final class PageBacker {
         return reserved;
     }
 
-    /** A memfd has no limit of its own: past the machine's memory, the kernel would kill a process. */
+    /** A memfd has no limit of its own: past the machine's or the cgroup's memory, the kernel would kill a process. */
     private void requireFreeMemory(long needed, long request) {
-        long free = 0;
+        long free;
         try {
-            for (String line : Files.readAllLines(Path.of("/proc/meminfo"))) {
-                if (line.startsWith("MemAvailable:") || line.startsWith("SwapFree:")) {
-                    free += Long.parseLong(line.replaceAll("\\D", "")) << 10;
-                }
-            }
+            NodeMemory node = NodeMemory.now();
+            // An array is refused well before the runtime would end the job for want of memory.
+            free = node.free() - node.margin() * 3 / 2;
         } catch (IOException _) {
             return;
         }
         if (needed > free) {
-            throw file.exhausted("back", request, "the machine has only " + free + " bytes free");
+            throw file.exhausted("back", request, "the machine has only " + Math.max(0, free) + " bytes free");
         }
     }
 }
