@@ -64,6 +64,7 @@ class GuideTest {
                         "RemoteLongs",
                         "Team",
                         "Mailbox",
+                        "Service",
                         "Values",
                         "Context",
                         "GlobalLock",
