@@ -88,18 +88,20 @@ public final class Combiner<V> {
     /** Merges the entries up to {@code end}. One that fails is left out, and {@link #throwFailure} reports it. */
     public void mergeAll(byte[] entries, int end) {
         busy = true;
-        int at = 0;
-        while (at < end) {
-            int count = 0;
-            while (count < GROUP && at < end) {
-                starts[count++] = at;
-                at += Entries.size(entries, at);
+        try {
+            for (int at = 0; at < end; ) {
+                int count = 0;
+                while (count < GROUP && at < end) {
+                    starts[count++] = at;
+                    at += Entries.size(entries, at);
+                }
+                route(entries, count);
+                warm(count);
+                mergeGroup(entries, count);
             }
-            route(entries, count);
-            warm(count);
-            mergeGroup(entries, count);
+        } finally {
+            busy = false;
         }
-        busy = false;
     }
 
     /** Throws the first failure since the last call. */
@@ -139,8 +141,16 @@ public final class Combiner<V> {
             try {
                 mergeOne(owners[i], hashes[i], entries, starts[i]);
             } catch (RuntimeException | Error e) {
-                failure = Objects.requireNonNullElse(failure, e);
+                failed(e);
             }
+        }
+    }
+
+    /** A full heap passes on at once too: each further entry would cost a whole collection, and be left out as well. */
+    private void failed(Throwable cause) {
+        failure = failure == null ? cause : failure;
+        if (cause instanceof OutOfMemoryError full) {
+            throw full;
         }
     }
 
@@ -182,7 +192,7 @@ public final class Combiner<V> {
             }
             return Entries.withValue(entries.getFirst(), 0, values.encode(later));
         } catch (RuntimeException | Error e) {
-            failure = Objects.requireNonNullElse(failure, e);
+            failed(e);
             return entries.getFirst();
         }
     }
