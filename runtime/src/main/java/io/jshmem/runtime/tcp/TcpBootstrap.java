@@ -1,8 +1,6 @@
 package io.jshmem.runtime.tcp;
 
-import io.jshmem.JobExitException;
 import io.jshmem.os.LauncherEnvironment;
-import io.jshmem.os.Processes;
 import io.jshmem.runtime.bootstrap.NodeNames;
 import io.jshmem.runtime.control.ControlConnection;
 import io.jshmem.runtime.control.CoordinatedBootstrap;
@@ -38,6 +36,9 @@ final class TcpBootstrap extends CoordinatedBootstrap {
     @Inject
     TcpBootstrap(Settings settings) {
         this(Discovery.CURRENT.isBound() ? Discovery.CURRENT.get() : byVariables(), settings, Handshake.VERSION);
+        if (!Discovery.CURRENT.isBound()) {
+            ExitStatus.install();
+        }
     }
 
     TcpBootstrap(Discovery discovery, Settings settings, String version) {
@@ -51,25 +52,9 @@ final class TcpBootstrap extends CoordinatedBootstrap {
         }
     }
 
-    /** Such a process is its PE, so the status of a {@code globalExit} that nobody catches becomes its own. */
     private static Discovery byVariables() {
-        Discovery known = Discovery.known(new Variables(LauncherEnvironment.variables()).membership());
         LauncherEnvironment.takePlace();
-        Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
-        if (!(usual instanceof ExitStatus)) {
-            Thread.currentThread().setUncaughtExceptionHandler(new ExitStatus(usual));
-        }
-        return known;
-    }
-
-    private record ExitStatus(Thread.UncaughtExceptionHandler otherwise) implements Thread.UncaughtExceptionHandler {
-        @Override
-        public void uncaughtException(Thread thread, Throwable thrown) {
-            if (thrown instanceof JobExitException exit) {
-                System.exit(Processes.exitStatus(exit.status()));
-            }
-            otherwise.uncaughtException(thread, thrown);
-        }
+        return Discovery.known(new Variables(LauncherEnvironment.variables()).membership());
     }
 
     private int listenAt(InetSocketAddress address) {
