@@ -9,6 +9,11 @@
   <artifactId>jshmem-spark</artifactId>
   <description>A jshmem job as a barrier stage of Apache Spark</description>
 
+  <properties>
+    <!-- The example has no package, as the others have none. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:DefaultPackage:OFF</errorprone>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
