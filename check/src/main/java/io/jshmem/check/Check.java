@@ -22,7 +22,7 @@ public final class Check {
         watchdog = new Watchdog(shmem, stallTimeout);
     }
 
-    /** The arguments are the milliseconds for each test, and those after which a step counts as stalled. */
+    /** The arguments are the milliseconds for each test, those after which a step counts as stalled, and the version. */
     public static void main(String[] args) {
         Duration duration = Duration.ofMillis(Long.parseLong(args[0]));
         Duration stallTimeout = Duration.ofMillis(Long.parseLong(args[1]));
@@ -33,15 +33,16 @@ public final class Check {
                 dropped,
                 () -> Shmem.builder()
                         .set("runtime.batching", "off")
-                        .run(shmem -> failed.set(
-                                !new Check(shmem, duration, stallTimeout).passes(dropped) && shmem.myPe() == 0)));
+                        .run(shmem -> failed.set(!new Check(shmem, duration, stallTimeout).passes(args[2], dropped)
+                                && shmem.myPe() == 0)));
         if (failed.get()) {
             System.exit(1);
         }
     }
 
-    private boolean passes(Map<String, String> dropped) {
+    private boolean passes(String version, Map<String, String> dropped) {
         try (watchdog) {
+            say("jshmem check: jshmem " + version + ", " + shmem.nPes() + (shmem.nPes() == 1 ? " PE" : " PEs"));
             Nodes nodes = describeNodes(dropped);
             say("\nTests");
             Trials trials = new Trials(shmem, nodes, watchdog);
@@ -63,8 +64,6 @@ public final class Check {
     }
 
     private Nodes describeNodes(Map<String, String> dropped) {
-        say("jshmem check: jshmem " + Shmem.class.getPackage().getImplementationVersion() + ", " + shmem.nPes()
-                + (shmem.nPes() == 1 ? " PE" : " PEs"));
         List<Fact> facts = shmem.shared().myPe() == 0 ? NodeFacts.of(shmem, dropped) : List.of();
         List<String> own = facts.stream().map(fact -> fact.line("")).toList();
         watchdog.begin("a first exchange between all PEs", own);

@@ -39,7 +39,10 @@ final class CheckCommand implements Callable<Integer> {
             throw new SetupException("--stall-timeout must be above 0, and it and --duration at most 30d");
         }
         UserProgram check = new UserProgram("io.jshmem.check.Check", Installation.check());
-        List<String> arguments = List.of(Long.toString(duration.toMillis()), Long.toString(stallTimeout.toMillis()));
+        List<String> arguments = List.of(
+                Long.toString(duration.toMillis()),
+                Long.toString(stallTimeout.toMillis()),
+                String.valueOf(CheckCommand.class.getPackage().getImplementationVersion()));
         PeCommand command = new PeCommand(options, check, arguments);
         return OuterLauncher.ofThisProcess().isPresent()
                 ? command.becomePe(Duration.ZERO)

@@ -36,6 +36,7 @@ class CheckTest {
         Needs.program("mpirun", "openmpi-bin");
         String secret = "this must not show anywhere";
         assertThat(page(Command.of(Checkout.tool("two-hosts"), "-n", 3, "-x", "JSHMEM_SECRET=" + secret, CHECK)))
+                .containsPattern("jshmem \\d")
                 .contains("3 PEs", "2 nodes", "locked memory", "/dev/shm", "8-byte get", "4 MiB put")
                 .containsPattern("spml sm +IN USE")
                 .containsPattern("spml tcp +IN USE: .*eth0 10.0.0.1/24")
