@@ -7,7 +7,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>jshmem-spml-common</artifactId>
-  <description>What the network transports share: staging, keys, ordering, progress and loading a library</description>
+  <description>What the transports share: the target's side, staging, keys, ordering, progress and loading a library</description>
 
   <dependencies>
     <dependency>

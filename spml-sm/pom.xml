@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-spml-common</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-tck</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

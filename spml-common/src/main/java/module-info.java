@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** What jshmem's own network transports share. It is no part of the component interfaces. */
+/** What jshmem's own transports share. It is no part of the component interfaces. */
 @NullMarked
 @SuppressWarnings("module") // The transports are built later.
 module io.jshmem.spml.common {
@@ -10,6 +10,7 @@ module io.jshmem.spml.common {
     exports io.jshmem.spml.common to
             io.jshmem.mtl.psm,
             io.jshmem.spml.ofi,
+            io.jshmem.spml.sm,
             io.jshmem.spml.tcp,
             io.jshmem.spml.ucx;
 }

@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module io.jshmem.spml.sm {
     requires io.jshmem.framework;
     requires io.jshmem.os;
+    requires io.jshmem.spml.common;
 
     opens io.jshmem.spml.sm to
             io.jshmem.framework;

@@ -1,5 +1,6 @@
 package io.jshmem.spml.common;
 
+import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Region;
 import io.jshmem.spi.spml.AtomicOp;
@@ -9,7 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** An entry in a {@link RequestServer}'s table. Requests touch its memory only under its monitor. */
+/** An entry in a {@link RequestServer}'s table. A peer's requests touch its memory only under its monitor. */
 public class ServedRegion {
     private final long key;
     private final Region region;
@@ -65,10 +66,11 @@ public class ServedRegion {
             switch (Request.kind(code)) {
                 case PUT -> write(offset, data, dataAt, length);
                 case GET -> read(offset, reply, replyAt, length);
-                case POST -> update(code, offset, data, dataAt, null, 0);
-                case FETCH -> update(code, offset, data, dataAt, reply, replyAt);
+                case POST -> update(code, offset, length, data, dataAt, data, dataAt + length, null, 0);
+                case FETCH -> update(code, offset, length, data, dataAt, data, dataAt + length, reply, replyAt);
                 case FLUSH -> {}
             }
+            MemoryFaults.raisePending();
         } catch (IllegalStateException | InternalError e) {
             // The program has closed a window's arena, or cut its mapped file short.
             throw new AccessRefusedException("the memory of its region is gone (" + e.getMessage() + ")");
@@ -95,15 +97,60 @@ public class ServedRegion {
         VarHandle.acquireFence();
     }
 
-    private void update(long code, long offset, MemorySegment data, long dataAt, @Nullable MemorySegment old, long at) {
-        int length = Request.length(code);
+    /** Applies an update that has passed {@link #check}. {@code old} may be the very bytes of the operands. */
+    public final void update(
+            long code,
+            long offset,
+            long length,
+            MemorySegment operands,
+            long operandsAt,
+            MemorySegment comparands,
+            long comparandsAt,
+            @Nullable MemorySegment old,
+            long oldAt) {
         if (whole != null) {
-            update(code, whole, offset, length, data, dataAt, old, at);
+            updatePart(code, whole, offset, length, operands, operandsAt, comparands, comparandsAt, old, oldAt);
         } else {
             region.forEachPiece(
                     offset,
                     length,
-                    (piece, done) -> update(code, piece, 0, piece.byteSize(), data, dataAt + done, old, at + done));
+                    (piece, done) -> updatePart(
+                            code,
+                            piece,
+                            0,
+                            piece.byteSize(),
+                            operands,
+                            operandsAt + done,
+                            comparands,
+                            comparandsAt + done,
+                            old,
+                            oldAt + done));
+        }
+    }
+
+    private static void updatePart(
+            long code,
+            MemorySegment memory,
+            long offset,
+            long length,
+            MemorySegment operands,
+            long operandsAt,
+            MemorySegment comparands,
+            long comparandsAt,
+            @Nullable MemorySegment old,
+            long oldAt) {
+        NumberType type = Request.type(code);
+        boolean compares = Request.is(code, AtomicOp.COMPARE_SWAP);
+        for (long i = 0; i < length; i += type.width()) {
+            long at = offset + i;
+            long operand = type.load(operands, operandsAt + i);
+            long comparand = compares ? type.load(comparands, comparandsAt + i) : 0;
+            long before = Request.isAccumulate(code)
+                    ? CpuAtomics.accumulate(memory, at, type, Request.accumulateOp(code), operand)
+                    : CpuAtomics.apply(memory, at, Request.atomicOp(code), type.width(), operand, comparand);
+            if (old != null) {
+                type.store(old, oldAt + i, before);
+            }
         }
     }
 
@@ -111,29 +158,6 @@ public class ServedRegion {
         int width = Request.type(code).width();
         if (((address | length) & (width - 1)) != 0) {
             throw new AccessRefusedException("the word of " + width + " bytes at offset " + offset + " is not aligned");
-        }
-    }
-
-    private static void update(
-            long code,
-            MemorySegment memory,
-            long offset,
-            long length,
-            MemorySegment data,
-            long dataAt,
-            @Nullable MemorySegment old,
-            long oldAt) {
-        NumberType type = Request.type(code);
-        boolean compares = Request.is(code, AtomicOp.COMPARE_SWAP);
-        for (long i = 0; i < length; i += type.width()) {
-            long operand = type.load(data, dataAt + i);
-            long comparand = compares ? type.load(data, dataAt + Request.length(code) + i) : 0;
-            long before = Request.isAccumulate(code)
-                    ? CpuAtomics.accumulate(memory, offset + i, type, Request.accumulateOp(code), operand)
-                    : CpuAtomics.apply(memory, offset + i, Request.atomicOp(code), type.width(), operand, comparand);
-            if (old != null) {
-                type.store(old, oldAt + i, before);
-            }
         }
     }
 

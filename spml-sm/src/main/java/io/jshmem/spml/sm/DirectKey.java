@@ -1,11 +1,12 @@
 package io.jshmem.spml.sm;
 
+import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Region;
-import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.CpuAtomics;
-import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.sshmem.Attachment;
+import io.jshmem.spml.common.Request;
+import io.jshmem.spml.common.ServedRegion;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
@@ -13,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A region that this process can address: an attached heap segment, or a region of this PE. */
 final class DirectKey extends SmKey {
+    final ServedRegion served;
     private final Region region;
     private final @Nullable Attachment attachment;
 
     private DirectKey(int pe, Region region, @Nullable Attachment attachment) {
         super(pe, region.byteSize(), region.writable());
         this.region = region;
+        served = new ServedRegion(region.id(), region);
         this.attachment = attachment;
     }
 
@@ -53,44 +56,23 @@ final class DirectKey extends SmKey {
 
     @Override
     long atomic(long offset, AtomicOp op, int width, long operand, long comparand) {
-        checkElements(offset, width, width, op != AtomicOp.READ);
+        checkElements(Request.atomic(op, width, true), offset, width);
         return CpuAtomics.apply(region.slice(offset, width), 0, op, width, operand, comparand);
     }
 
     @Override
-    void accumulate(long offset, NumberType type, AccumulateOp op, MemorySegment values, @Nullable MemorySegment old) {
-        checkElements(offset, values.byteSize(), type.width(), true);
-        region.forEachPiece(offset, values.byteSize(), (piece, done) -> {
-            for (long at = 0; at < piece.byteSize(); at += type.width()) {
-                long before = CpuAtomics.accumulate(piece, at, type, op, type.load(values, done + at));
-                if (old != null) {
-                    type.store(old, done + at, before);
-                }
-            }
-        });
+    void update(long code, long offset, MemorySegment operands, MemorySegment comparands, @Nullable MemorySegment old) {
+        checkElements(code, offset, operands.byteSize());
+        served.update(code, offset, operands.byteSize(), operands, 0, comparands, 0, old, 0);
     }
 
-    @Override
-    void compareSwap(long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old) {
-        checkElements(offset, values.byteSize(), type.width(), true);
-        region.forEachPiece(offset, values.byteSize(), (piece, done) -> {
-            for (long at = 0; at < piece.byteSize(); at += type.width()) {
-                long value = type.load(values, done + at);
-                long comparand = type.load(expected, done + at);
-                long before = CpuAtomics.apply(piece, at, AtomicOp.COMPARE_SWAP, type.width(), value, comparand);
-                type.store(old, done + at, before);
-            }
-        });
-    }
-
-    private void checkElements(long offset, long length, int width, boolean writes) {
-        check(offset, length, writes);
-        region.forEachPiece(offset, length, (piece, done) -> {
-            if (((piece.address() | piece.byteSize()) & (width - 1)) != 0) {
-                throw refused("an element of " + width + " bytes at offset " + (offset + done)
-                        + " is misaligned, or straddles two parts");
-            }
-        });
+    private void checkElements(long code, long offset, long length) {
+        check(offset, length, Request.writes(code));
+        try {
+            served.check(code, offset, length);
+        } catch (AccessRefusedException e) {
+            throw refused(e.getMessage());
+        }
     }
 
     @Override

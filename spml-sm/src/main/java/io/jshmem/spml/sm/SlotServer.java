@@ -1,17 +1,14 @@
 package io.jshmem.spml.sm;
 
-import io.jshmem.os.MemoryFaults;
-import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Job;
 import io.jshmem.spi.SetupException;
 import io.jshmem.spi.Waiter;
-import io.jshmem.spi.spml.AccumulateOp;
-import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.NodeServices;
-import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.sshmem.Attachment;
 import io.jshmem.spi.sshmem.SharedSegment;
-import java.util.Map;
+import io.jshmem.spml.common.RequestServer;
+import io.jshmem.spml.common.ServedRegion;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
@@ -29,14 +26,10 @@ final class SlotServer implements AutoCloseable {
     /** A neighbour that was killed within a copy never ends it. */
     private static final long LONGEST_COPY_NANOS = 5_000_000_000L;
 
-    private static final AtomicOp[] ATOMIC_OPS = AtomicOp.values();
-    private static final AccumulateOp[] ACCUMULATE_OPS = AccumulateOp.values();
-    private static final NumberType[] TYPES = NumberType.values();
-
     private final int myPe;
     private final int otherNeighbours;
     private final Waiter waiter;
-    private final Map<Long, DirectKey> regions;
+    private final RequestServer<ServedRegion> regions;
     private final SharedSegment segment;
     private final byte[] key;
     private final Attachment attachment;
@@ -45,7 +38,7 @@ final class SlotServer implements AutoCloseable {
     private boolean drained;
     private int wakesUntilLingering;
 
-    SlotServer(Job job, NodeServices node, Waiter waiter, Map<Long, DirectKey> regions) {
+    SlotServer(Job job, NodeServices node, Waiter waiter, RequestServer<ServedRegion> regions) {
         myPe = job.myPe();
         otherNeighbours = job.neighbours().length - 1;
         this.waiter = waiter;
@@ -85,35 +78,11 @@ final class SlotServer implements AutoCloseable {
 
     private void answer(Slot slot) {
         try {
-            DirectKey region = regions.get(slot.region());
-            if (region == null) {
-                throw SmKey.refused(myPe, SmKey.REVOKED);
-            }
-            synchronized (region) {
-                apply(slot, region);
-            }
-            MemoryFaults.raisePending();
+            MemorySegment memory = slot.memory();
+            regions.serve(slot.code(), slot.region(), slot.offset(), memory, Slot.PAYLOAD, memory, Slot.PAYLOAD);
             slot.answer();
-        } catch (AccessRefusedException e) {
-            slot.refuse(String.valueOf(e.getMessage()));
-        } catch (RuntimeException | InternalError e) {
-            // The InternalError is how the JVM reports a mapped file that has been cut short.
-            slot.refuse("PE " + myPe + " cannot reach the memory of its own window: " + e);
-        }
-    }
-
-    private static void apply(Slot slot, DirectKey region) {
-        long offset = slot.offset();
-        switch (slot.kind()) {
-            case PUT -> region.put(offset, slot.data());
-            case GET -> region.get(offset, slot.data());
-            case ATOMIC ->
-                slot.setValue(region.atomic(
-                        offset, slot.op(ATOMIC_OPS), (int) slot.length(), slot.value(), slot.comparand()));
-            case ACCUMULATE ->
-                region.accumulate(offset, slot.type(TYPES), slot.op(ACCUMULATE_OPS), slot.data(), slot.data());
-            case COMPARE_SWAP ->
-                region.compareSwap(offset, slot.type(TYPES), slot.expected(), slot.data(), slot.data());
+        } catch (RuntimeException e) {
+            slot.refuse(String.valueOf(SmKey.refused(myPe, e.getMessage()).getMessage()));
         }
     }
 

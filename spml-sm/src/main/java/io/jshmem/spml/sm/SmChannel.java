@@ -5,6 +5,7 @@ import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
+import io.jshmem.spml.common.Request;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class SmChannel implements Channel {
             AccumulateOp op,
             MemorySegment values,
             @Nullable MemorySegment old) {
-        ((SmKey) key).accumulate(offset, type, op, values, old);
+        ((SmKey) key).update(Request.accumulate(op, type, old != null), offset, values, values, old);
     }
 
     @Override
@@ -46,7 +47,7 @@ final class SmChannel implements Channel {
             MemorySegment expected,
             MemorySegment values,
             MemorySegment old) {
-        ((SmKey) key).compareSwap(offset, type, expected, values, old);
+        ((SmKey) key).update(Request.atomic(AtomicOp.COMPARE_SWAP, type.width(), true), offset, values, expected, old);
     }
 
     @Override

@@ -1,10 +1,9 @@
 package io.jshmem.spml.sm;
 
 import io.jshmem.spi.AccessRefusedException;
-import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
-import io.jshmem.spi.spml.NumberType;
 import io.jshmem.spi.spml.RemoteKey;
+import io.jshmem.spml.common.ServedRegion;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +28,12 @@ abstract class SmKey implements RemoteKey {
 
     abstract long atomic(long offset, AtomicOp op, int width, long operand, long comparand);
 
-    abstract void accumulate(
-            long offset, NumberType type, AccumulateOp op, MemorySegment values, @Nullable MemorySegment old);
+    /** Updates elements as {@code code} says. {@code comparands} are read only by a compare-and-swap. */
+    abstract void update(
+            long code, long offset, MemorySegment operands, MemorySegment comparands, @Nullable MemorySegment old);
 
-    abstract void compareSwap(
-            long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old);
-
-    /** Refuses all later operations. The slot server answers a request under this key's monitor, so this waits for it. */
-    final synchronized void revoke() {
+    /** Refuses all later operations. */
+    final void revoke() {
         revoked = true;
     }
 
@@ -44,19 +41,18 @@ abstract class SmKey implements RemoteKey {
         if (revoked) {
             throw refused(REVOKED);
         }
-        if (offset < 0 || length < 0 || length > byteSize - offset) {
-            throw refused(length + " bytes at offset " + offset + " lie outside its region of " + byteSize + " bytes");
-        }
-        if (writes && !writable) {
-            throw refused("its region is read-only");
+        try {
+            ServedRegion.check(byteSize, writable, offset, length, writes);
+        } catch (AccessRefusedException e) {
+            throw refused(e.getMessage());
         }
     }
 
-    final AccessRefusedException refused(String reason) {
+    final AccessRefusedException refused(@Nullable String reason) {
         return refused(pe, reason);
     }
 
-    static AccessRefusedException refused(int pe, String reason) {
+    static AccessRefusedException refused(int pe, @Nullable String reason) {
         return new AccessRefusedException("PE " + pe + " refuses the access: " + reason);
     }
 }

@@ -11,6 +11,8 @@ import io.jshmem.spi.spml.Channel;
 import io.jshmem.spi.spml.NodeServices;
 import io.jshmem.spi.spml.RemoteKey;
 import io.jshmem.spi.spml.Transport;
+import io.jshmem.spml.common.RequestServer;
+import io.jshmem.spml.common.ServedRegion;
 import jakarta.inject.Inject;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,6 +29,7 @@ final class SmTransport implements Transport {
     private final Waiter waiter;
     private final LongAdder requestBytes = new LongAdder();
     private final Map<Long, DirectKey> regions = new ConcurrentHashMap<>();
+    private final RequestServer<ServedRegion> requests = new RequestServer<>();
     private final Map<Integer, Neighbour> neighbours = new HashMap<>();
     private final Warning notPinned;
     private final Warning notReached;
@@ -68,6 +71,7 @@ final class SmTransport implements Transport {
         byte[] copyKey = forCopies != null ? forCopies.packKey() : NO_KEY;
         DirectKey own = DirectKey.own(job.myPe(), region);
         regions.put(region.id(), own);
+        requests.add(own.served);
         return new Opened(
                 new RegionDescription(
                         region.id(), region.byteSize(), region.writable(), heapKey != null, segmentKey, copyKey),
@@ -78,7 +82,7 @@ final class SmTransport implements Transport {
     private synchronized SlotServer server() {
         SlotServer running = server;
         if (running == null) {
-            running = new SlotServer(job, node, waiter, regions);
+            running = new SlotServer(job, node, waiter, requests);
             server = running;
         }
         return running;
@@ -172,6 +176,7 @@ final class SmTransport implements Transport {
         public void close() {
             regions.remove(key.regionId(), own);
             own.revoke();
+            requests.remove(own.served);
             if (forCopies != null) {
                 forCopies.close();
             }

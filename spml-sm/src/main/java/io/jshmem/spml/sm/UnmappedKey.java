@@ -3,10 +3,9 @@ package io.jshmem.spml.sm;
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.smsc.SingleCopy.PeerMemory;
-import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
 import io.jshmem.spi.spml.NumberType;
-import io.jshmem.spml.sm.Slot.Kind;
+import io.jshmem.spml.common.Request;
 import java.lang.foreign.MemorySegment;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ final class UnmappedKey extends SmKey {
     void put(long offset, MemorySegment source) {
         check(offset, source.byteSize(), true);
         if (!copiedDirectly(offset, source, true)) {
-            inChunks(Kind.PUT, offset, source.byteSize(), null, (slot, done) -> fill(slot.data(), source, done));
+            inChunks(Request.put(0), offset, source.byteSize(), null, (slot, done) -> fill(slot.data(), source, done));
         }
     }
 
@@ -38,53 +37,48 @@ final class UnmappedKey extends SmKey {
     void get(long offset, MemorySegment destination) {
         check(offset, destination.byteSize(), false);
         if (!copiedDirectly(offset, destination, false)) {
-            inChunks(Kind.GET, offset, destination.byteSize(), destination, (_, _) -> {});
+            inChunks(Request.get(0), offset, destination.byteSize(), destination, (_, _) -> {});
         }
     }
 
     @Override
     long atomic(long offset, AtomicOp op, int width, long operand, long comparand) {
         check(offset, width, op != AtomicOp.READ);
+        NumberType type = width == Long.BYTES ? NumberType.INT64 : NumberType.INT32;
         return owner.request(
                 slot -> {
-                    slot.address(Kind.ATOMIC, key.regionId(), offset, width);
-                    slot.setOp(op);
-                    slot.setValue(operand);
-                    slot.setComparand(comparand);
+                    slot.address(Request.atomic(op, width, true), key.regionId(), offset);
+                    type.store(slot.memory(), Slot.PAYLOAD, operand);
+                    type.store(slot.memory(), Slot.PAYLOAD + width, comparand);
                 },
-                Slot::value);
+                slot -> type.load(slot.memory(), Slot.PAYLOAD));
     }
 
     @Override
-    void accumulate(long offset, NumberType type, AccumulateOp op, MemorySegment values, @Nullable MemorySegment old) {
-        check(offset, values.byteSize(), true);
-        inChunks(Kind.ACCUMULATE, offset, values.byteSize(), old, (slot, done) -> {
-            slot.setType(type);
-            slot.setOp(op);
-            fill(slot.data(), values, done);
+    void update(long code, long offset, MemorySegment operands, MemorySegment comparands, @Nullable MemorySegment old) {
+        check(offset, operands.byteSize(), true);
+        inChunks(code, offset, operands.byteSize(), old, (slot, done) -> {
+            fill(slot.data(), operands, done);
+            if (hasComparands(code)) {
+                fill(slot.comparands(), comparands, done);
+            }
         });
     }
 
-    @Override
-    void compareSwap(long offset, NumberType type, MemorySegment expected, MemorySegment values, MemorySegment old) {
-        check(offset, values.byteSize(), true);
-        inChunks(Kind.COMPARE_SWAP, offset, values.byteSize(), old, (slot, done) -> {
-            slot.setType(type);
-            fill(slot.data(), values, done);
-            fill(slot.expected(), expected, done);
-        });
+    private static boolean hasComparands(long code) {
+        return Request.dataBytes(code) > Request.length(code);
     }
 
     /** One request for each slot's worth. {@code fill} gets the bytes done so far, and answers go to {@code into}. */
     private void inChunks(
-            Kind kind, long offset, long length, @Nullable MemorySegment into, ObjLongConsumer<Slot> fill) {
-        long chunk = kind == Kind.COMPARE_SWAP ? Slot.PAYLOAD_BYTES / 2 : Slot.PAYLOAD_BYTES;
+            long code, long offset, long length, @Nullable MemorySegment into, ObjLongConsumer<Slot> fill) {
+        int chunk = hasComparands(code) ? Slot.PAYLOAD_BYTES / 2 : Slot.PAYLOAD_BYTES;
         for (long next = 0; next < length; next += chunk) {
             long done = next;
-            long size = Math.min(chunk, length - done);
+            int size = (int) Math.min(chunk, length - done);
             owner.request(
                     slot -> {
-                        slot.address(kind, key.regionId(), offset + done, size);
+                        slot.address(Request.withLength(code, size), key.regionId(), offset + done);
                         fill.accept(slot, done);
                     },
                     slot -> {

@@ -171,7 +171,7 @@ class RequestSlotsTest {
             assertThatThrownBy(() -> channel.get(wrong, memory.byteSize() - 8, ones))
                     .hasMessageContaining("outside");
             assertThatThrownBy(() -> channel.atomic(wrong, 4, AtomicOp.READ, 8, 0, 0))
-                    .hasMessageContaining("misaligned");
+                    .hasMessageContaining("not aligned");
         }
         window.close();
         assertThatThrownBy(() -> channel.get(wrong, 0, ones)).hasMessageContaining("freed");
