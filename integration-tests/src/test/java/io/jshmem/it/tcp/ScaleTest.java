@@ -62,7 +62,11 @@ class ScaleTest {
                     .runThreads(pes, shmem -> {
                         shmem.barrierAll();
                         Holdings afterBarrier = Holdings.of(shmem);
-                        exchange(shmem, whole);
+                        if (whole) {
+                            allToAll(shmem);
+                        } else {
+                            exchangeWithPe0(shmem);
+                        }
                         if (shmem.myPe() == 0) {
                             Holdings afterAllToAll = Holdings.of(shmem);
                             System.out.println(pes + " PEs: after a barrier " + afterBarrier + ", after an all-to-all "
@@ -77,12 +81,21 @@ class ScaleTest {
                     });
         }
 
-        /** Blocks of 8 KiB. Each PE fetches its own, as in a large {@code allToAll}. */
-        private static void exchange(Shmem shmem, boolean whole) {
+        private static void allToAll(Shmem shmem) {
+            SymmetricLongs blocks = shmem.allocateLongs((long) BLOCK * shmem.nPes());
+            SymmetricLongs received = shmem.allocateLongs(blocks.length());
+            blocks.fill(shmem.myPe());
+            shmem.world().allToAll(received, blocks);
+            for (long pe = 0; pe < shmem.nPes(); pe++) {
+                assertThat(received.slice(pe * BLOCK, BLOCK).toArray()).containsOnly(pe);
+            }
+        }
+
+        private static void exchangeWithPe0(Shmem shmem) {
             SymmetricLongs block = shmem.allocateLongs(BLOCK);
             block.fill(shmem.myPe());
             shmem.barrierAll();
-            int peers = whole || shmem.myPe() == 0 ? shmem.nPes() : 1;
+            int peers = shmem.myPe() == 0 ? shmem.nPes() : 1;
             long[][] fetched = new long[peers][BLOCK];
             for (int pe = 0; pe < peers; pe++) {
                 block.on(pe).getNbi(0, fetched[pe]);
