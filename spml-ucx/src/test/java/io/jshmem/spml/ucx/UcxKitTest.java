@@ -33,17 +33,19 @@ class UcxKitTest {
 
     @TestFactory
     Stream<DynamicTest> lostPeers() {
-
-        return run(LostPeerRules.class);
+        // From 1.16 on, UCX would reach a peer in the same process through its memory, which outlasts the connection.
+        return run(LostPeerRules.class, "UCX_TLS=tcp");
     }
 
-    private static Stream<DynamicTest> run(Class<?> rules) {
+    private static Stream<DynamicTest> run(Class<?> rules, String... variables) {
         if (LIBRARY.equals(DEBIAN)) {
             Needs.file("/usr/include/ucp/api/ucp.h", "libucx-dev");
         }
         Needs.namespaces();
         return ChildSuite.results(Command.of(
                 Checkout.tool("loopback-only"),
+                "env",
+                List.of(variables),
                 ChildSuite.java(rules, "-Ducx.library=" + LIBRARY, "-XX:TieredStopAtLevel=1")));
     }
 
