@@ -1,7 +1,7 @@
 package io.jshmem;
 
+import io.jshmem.runtime.rma.StridedCopy;
 import io.jshmem.spi.spml.Blocks;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** Strided transfers whose two sides overlap. They read all their blocks into a packed copy before they write any. */
@@ -9,28 +9,13 @@ final class OverlappingBlocks {
     private OverlappingBlocks() {}
 
     static void put(Target to, MemorySegment source, Blocks blocks) {
-        long length = blocks.length();
-        MemorySegment packed = roomFor(blocks);
-        for (long block = 0; block < blocks.count(); block++) {
-            MemorySegment.copy(source, block * blocks.localStride(), packed, block * length, length);
-        }
-        to.channel().putStrided(to.key(), to.offset(), packed, fromPacked(blocks));
+        MemorySegment packed = StridedCopy.pack(source, blocks);
+        to.channel().putStrided(to.key(), to.offset(), packed, StridedCopy.fromPacked(blocks));
     }
 
     static void get(Target from, MemorySegment destination, Blocks blocks) {
-        long length = blocks.length();
-        MemorySegment packed = roomFor(blocks);
-        from.channel().getStrided(from.key(), from.offset(), packed, fromPacked(blocks));
-        for (long block = 0; block < blocks.count(); block++) {
-            MemorySegment.copy(packed, block * length, destination, block * blocks.localStride(), length);
-        }
-    }
-
-    private static MemorySegment roomFor(Blocks blocks) {
-        return Arena.ofAuto().allocate(blocks.length() * blocks.count(), Long.BYTES);
-    }
-
-    private static Blocks fromPacked(Blocks blocks) {
-        return new Blocks(blocks.remoteStride(), blocks.length(), blocks.length(), blocks.count());
+        MemorySegment packed = StridedCopy.roomFor(blocks);
+        from.channel().getStrided(from.key(), from.offset(), packed, StridedCopy.fromPacked(blocks));
+        StridedCopy.unpack(packed, destination, blocks);
     }
 }

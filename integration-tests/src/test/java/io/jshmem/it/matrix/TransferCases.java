@@ -124,6 +124,38 @@ public final class TransferCases {
         });
     }
 
+    /** Short blocks travel packed, so these fill several packs, and lie on both sides of the longest that is packed. */
+    static void longStridedTransfers(Shmem shmem) {
+        Ring ring = Ring.of(shmem);
+        int length = 120_000;
+        SymmetricLongs array = shmem.allocateLongs(length);
+        for (Stride out : List.of(
+                Stride.elements(3, 2, 33_001),
+                Stride.elements(1, 3, 33_001),
+                new Stride(9, 7, 7, 5_001),
+                new Stride(121, 125, 120, 300),
+                new Stride(125, 122, 121, 300))) {
+            array.fill(-1);
+            shmem.barrierAll();
+            array.on(ring.next()).putStrided(5, Element.LONGS.pattern(ring.me(), 1, length), out);
+            shmem.barrierAll();
+            long[] expected = repeated(-1, length);
+            copy(out, Element.LONGS.pattern(ring.previous(), 1, length), 0, expected, 5);
+            assertArrayEquals(expected, array.toArray(), "put " + out);
+
+            long[] fetched = repeated(-2, length);
+            long source = out.sourceStride();
+            array.on(ring.next())
+                    .getStrided(5, fetched, new Stride(source, out.destStride(), out.blockLength(), out.blocks()));
+            expected = repeated(-2, length);
+            Stride same = new Stride(source, source, out.blockLength(), out.blocks());
+            copy(same, Element.LONGS.pattern(ring.me(), 1, length), 0, expected, 0);
+            assertArrayEquals(expected, fetched, "get " + out);
+            shmem.barrierAll();
+        }
+        array.free();
+    }
+
     static void aSignalVouchesForItsPayload(Shmem shmem) {
         Ring ring = Ring.of(shmem);
         SymmetricLongs signals = shmem.allocateLongs(3);

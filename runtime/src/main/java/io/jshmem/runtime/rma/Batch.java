@@ -84,6 +84,14 @@ final class Batch {
         return end(copyIn(data, at), caller, null, 0);
     }
 
+    synchronized long appendStridedPut(Caller caller, long regionId, long word, long stride, MemorySegment packed) {
+        int length = (int) packed.byteSize();
+        int at = begin(regionId, word, 2 * Long.BYTES + length, 0);
+        ParcelBytes.putLong(bytes, at, stride);
+        ParcelBytes.putLong(bytes, at + Long.BYTES, length);
+        return end(copyIn(packed, at + 2 * Long.BYTES), caller, null, 0);
+    }
+
     /** Appends an accumulate, or with {@code expected} a compare-and-swap. */
     synchronized long appendVector(
             Caller caller,

@@ -35,6 +35,12 @@ final class BatchFormat {
     /** The operand follows. The result takes 8 bytes. */
     static final int ACCUMULATE_ONE = 6;
 
+    /** The detail is a block's length. The stride and the length of all blocks follow as words, and then their bytes. */
+    static final int PUT_STRIDED = 7;
+
+    /** As {@link #PUT_STRIDED}, without the bytes. */
+    static final int GET_STRIDED = 8;
+
     /** The most bytes of one request's data. Twice that fits the smallest batch. */
     static final int LONGEST_PIECE = 960;
 

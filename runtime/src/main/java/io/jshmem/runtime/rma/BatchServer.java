@@ -137,6 +137,8 @@ final class BatchServer {
             case BatchFormat.ATOMIC -> atomic(offset, detail);
             case BatchFormat.GET -> get(offset, takeResult(detail), detail);
             case BatchFormat.PUT -> put(offset, take(detail), detail);
+            case BatchFormat.PUT_STRIDED -> strided(true, offset, detail);
+            case BatchFormat.GET_STRIDED -> strided(false, offset, detail);
             case BatchFormat.ACCUMULATE -> accumulate(offset, detail);
             case BatchFormat.ACCUMULATE_ONE -> accumulateOne(offset, detail);
             default -> compareSwap(offset, BatchFormat.type(detail));
@@ -192,6 +194,19 @@ final class BatchServer {
             memory.set(JAVA_LONG_UNALIGNED, offset, ParcelBytes.getLong(request, at));
         } else {
             window(true).write(offset, MemorySegment.ofArray(request).asSlice(at, length));
+        }
+    }
+
+    private void strided(boolean puts, long offset, int length) {
+        long stride = takeWord();
+        int bytes = (int) takeWord();
+        int first = puts ? take(bytes) : takeResult(bytes);
+        for (int at = first; at < first + bytes; at += length, offset += stride) {
+            if (puts) {
+                put(offset, at, length);
+            } else {
+                get(offset, at, length);
+            }
         }
     }
 

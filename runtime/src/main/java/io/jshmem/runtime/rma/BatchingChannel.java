@@ -32,6 +32,13 @@ final class BatchingChannel implements PeerChannel {
     /** Above this, an operation's own bytes outweigh the cost of sending it alone. */
     static final int SMALL_BYTES = 256;
 
+    /** The most of a strided transfer that is packed at a time. */
+    private static final int PACKED_BYTES = 256 << 10;
+
+    private interface PartAction {
+        void move(long offset, MemorySegment local, Blocks blocks);
+    }
+
     private final Channel channel;
     private final Batches batches;
     private final Burst burst;
@@ -77,7 +84,9 @@ final class BatchingChannel implements PeerChannel {
     public void putStrided(RemoteKey key, long offset, MemorySegment source, Blocks blocks) {
         PeerKey peer = (PeerKey) key;
         Lane lane = lane(peer);
-        if (isUnregistered(peer) || isSmall(lane, blocks.length())) {
+        if (movesPacked(lane, peer, blocks)) {
+            forEachPart(offset, source, blocks, (at, local, part) -> putPacked(lane, peer, at, local, part));
+        } else if (isUnregistered(peer)) {
             PeerChannel.super.putStrided(key, offset, source, blocks);
         } else {
             lane.toChannel().putStrided(keyOf(peer), offset, source, blocks);
@@ -162,16 +171,13 @@ final class BatchingChannel implements PeerChannel {
     public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
         PeerKey peer = (PeerKey) key;
         Lane lane = lane(peer);
-        if (!isUnregistered(peer) && !(isSmall(lane, blocks.length()) && blocks.count() > 1)) {
+        if (movesPacked(lane, peer, blocks)) {
+            forEachPart(offset, destination, blocks, (at, local, part) -> getPacked(lane, peer, at, local, part));
+        } else if (isUnregistered(peer)) {
+            PeerChannel.super.getStrided(key, offset, destination, blocks);
+        } else {
             lane.toChannel().getStrided(keyOf(peer), offset, destination, blocks);
-            return;
         }
-        awaitResult(lane, peer, destination, (requests, result) -> {
-            for (long i = 0; i < blocks.count(); i++) {
-                requests.get(
-                        offset + i * blocks.remoteStride(), result.asSlice(i * blocks.localStride(), blocks.length()));
-            }
-        });
     }
 
     @Override
@@ -298,6 +304,46 @@ final class BatchingChannel implements PeerChannel {
         channel.close();
     }
 
+    /** Short blocks travel together: as one transfer if the peer's side has no gaps, and else in requests. */
+    private boolean movesPacked(Lane lane, PeerKey peer, Blocks blocks) {
+        return blocks.count() > 1
+                && blocks.length() <= BatchFormat.LONGEST_PIECE
+                && (blocks.remoteStride() == blocks.length() || isUnregistered(peer) || (gathers && lane.isFar()));
+    }
+
+    private static void forEachPart(long offset, MemorySegment local, Blocks blocks, PartAction action) {
+        long each = PACKED_BYTES / blocks.length();
+        for (long done = 0; done < blocks.count(); done += each) {
+            long count = Math.min(each, blocks.count() - done);
+            action.move(
+                    offset + done * blocks.remoteStride(),
+                    local.asSlice(done * blocks.localStride()),
+                    new Blocks(blocks.remoteStride(), blocks.localStride(), blocks.length(), count));
+        }
+    }
+
+    private void putPacked(Lane lane, PeerKey peer, long offset, MemorySegment source, Blocks blocks) {
+        MemorySegment packed = StridedCopy.pack(source, blocks);
+        if (blocks.remoteStride() == blocks.length()) {
+            write(peer, offset, packed, false);
+            return;
+        }
+        boolean small = isSmall(lane, packed.byteSize());
+        Caller caller = Objects.requireNonNull(choose(lane, small, true));
+        requests(lane, peer, caller).strided(true, offset, packed, blocks);
+        finish(lane, small, caller);
+    }
+
+    private void getPacked(Lane lane, PeerKey peer, long offset, MemorySegment destination, Blocks blocks) {
+        MemorySegment packed = StridedCopy.roomFor(blocks);
+        if (blocks.remoteStride() == blocks.length()) {
+            get(peer, offset, packed);
+        } else {
+            awaitResult(lane, peer, packed, (requests, result) -> requests.strided(false, offset, result, blocks));
+        }
+        StridedCopy.unpack(packed, destination, blocks);
+    }
+
     private void write(PeerKey peer, long offset, MemorySegment source, boolean nonBlocking) {
         Lane lane = lane(peer);
         boolean small = isSmall(lane, source.byteSize());
@@ -340,9 +386,8 @@ final class BatchingChannel implements PeerChannel {
     private void awaitResult(
             Lane lane, PeerKey peer, MemorySegment destination, BiConsumer<LaneRequests, MemorySegment> append) {
         boolean confined = Confinement.isConfined(destination);
-        // Another thread may meet the reply. The copy starts as the original, as a strided get leaves gaps.
-        MemorySegment result =
-                confined ? Arena.ofAuto().allocate(destination.byteSize()).copyFrom(destination) : destination;
+        // Another thread may meet the reply.
+        MemorySegment result = confined ? Arena.ofAuto().allocate(destination.byteSize()) : destination;
         FirstFailure own = new FirstFailure();
         append.accept(requests(lane, peer, new Caller(own, false)), result);
         lane.completeRequests();

@@ -2,6 +2,7 @@ package io.jshmem.runtime.rma;
 
 import io.jshmem.spi.spml.AccumulateOp;
 import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.Blocks;
 import io.jshmem.spi.spml.NumberType;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongConsumer;
@@ -22,6 +23,23 @@ record LaneRequests(Lane lane, Batch batch, long regionId, Caller caller) {
             MemorySegment piece = piece(destination, done);
             long word = BatchFormat.word(BatchFormat.GET, (int) piece.byteSize(), offset + done);
             lane.requested(batch, batch.append(caller, regionId, word, 0, 0, 0, piece));
+        }
+    }
+
+    /** Moves the blocks to or from a packed copy. One block fits a request. */
+    void strided(boolean puts, long offset, MemorySegment packed, Blocks blocks) {
+        int code = puts ? BatchFormat.PUT_STRIDED : BatchFormat.GET_STRIDED;
+        long stride = blocks.remoteStride();
+        long each = PIECE / blocks.length();
+        for (long done = 0; done < blocks.count(); done += each) {
+            long word = BatchFormat.word(code, (int) blocks.length(), offset + done * stride);
+            long bytes = Math.min(each, blocks.count() - done) * blocks.length();
+            MemorySegment piece = packed.asSlice(done * blocks.length(), bytes);
+            lane.requested(
+                    batch,
+                    puts
+                            ? batch.appendStridedPut(caller, regionId, word, stride, piece)
+                            : batch.append(caller, regionId, word, 2, stride, bytes, piece));
         }
     }
 

@@ -3,6 +3,7 @@ package io.jshmem.runtime.rma;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.os.BulkCopy;
 import io.jshmem.spi.spml.AtomicOp;
+import io.jshmem.spi.spml.Blocks;
 import io.jshmem.spi.spml.CpuAtomics;
 import io.jshmem.spi.spml.RemoteKey;
 import java.lang.foreign.MemorySegment;
@@ -23,6 +24,17 @@ final class MappedChannel implements PeerChannel {
     @Override
     public void get(RemoteKey key, long offset, MemorySegment destination) {
         BulkCopy.copy(memory(key), offset, destination, 0, destination.byteSize());
+        VarHandle.acquireFence();
+    }
+
+    @Override
+    public void putStrided(RemoteKey key, long offset, MemorySegment source, Blocks blocks) {
+        StridedCopy.put(source, memory(key), offset, blocks);
+    }
+
+    @Override
+    public void getStrided(RemoteKey key, long offset, MemorySegment destination, Blocks blocks) {
+        StridedCopy.get(memory(key), offset, destination, blocks);
         VarHandle.acquireFence();
     }
 
