@@ -7,6 +7,8 @@ import io.jshmem.data.*;
 //   ./jshmem run -n 4 examples/Heat.java [SIDE [STEPS [FOLDER]]]
 
 static final double R = 0.125;
+static final String REPORT =
+        "%d steps in %d ms, with %d ms in the kernel%nVerified: %.9f of the wave is left%nThe errors add up to %s%n";
 
 void main(String[] args) {
     int n = args.length > 0 ? Integer.parseInt(args[0]) : 64, steps = args.length > 1 ? Integer.parseInt(args[1]) : 100;
@@ -19,26 +21,27 @@ void main(String[] args) {
         forEachCell(grid, (at, phase) -> u[0][at] = wave[phase % n]);
         Supplier<Checkpoint> state = () -> Checkpoint.in(team, Path.of(args[2])).add("u", grid, u[0]);
         Halo halo = Halo.ofFaces(grid);
-        long began = System.nanoTime();
+        long began = System.nanoTime(), kernel = 0;
         for (long step = args.length > 2 ? state.get().restore().orElse(0) : 0; step < steps; ) {
             halo.begin(u[0]);
-            sweep(grid, u[0], u[1], true); // The inner cells need no ghosts, so those travel meanwhile.
+            kernel += sweep(grid, u[0], u[1], true); // The inner cells need no ghosts, so those travel meanwhile.
             halo.end();
-            sweep(grid, u[0], u[1], false);
+            kernel += sweep(grid, u[0], u[1], false);
             Collections.reverse(Arrays.asList(u));
             if (++step % 100 == 0 && args.length > 2) state.get().save(step);
         }
-        if (team.myPe() == 0) IO.println(steps + " steps in " + (System.nanoTime() - began) / 1_000_000 + " ms");
+        long millis = (System.nanoTime() - began) / 1_000_000;
         double left = StrictMath.pow(1 - R * (6 - 4 * wave[1 % n] - 2 * wave[2 % n]), steps);
         ExactSum errors = new ExactSum();
         forEachCell(grid, (at, phase) -> errors.add(Math.abs(u[0][at] - left * wave[phase % n])));
         double error = errors.total(team);
         if (!(error < 1e-12 * n * n * n)) throw new IllegalStateException("The errors add up to " + error);
-        if (team.myPe() == 0) IO.println("Verified: " + left + " of the wave is left; the errors add up to " + error);
+        if (team.myPe() == 0) System.out.printf(Locale.ROOT, REPORT, steps, millis, kernel / 1_000_000, left, error);
     });
 }
 
-void sweep(BlockGrid grid, double[] u, double[] next, boolean inner) {
+long sweep(BlockGrid grid, double[] u, double[] next, boolean inner) {
+    long began = System.nanoTime();
     int x = grid.stride(0), y = grid.stride(1), length = grid.count(2);
     for (int i = 1; i <= grid.count(0); i++) {
         for (int j = 1; j <= grid.count(1); j++) {
@@ -49,6 +52,7 @@ void sweep(BlockGrid grid, double[] u, double[] next, boolean inner) {
             if (!inner && innerRow) relax(u, next, end - 1, end, x, y);
         }
     }
+    return System.nanoTime() - began;
 }
 
 void relax(double[] u, double[] next, int from, int to, int x, int y) {

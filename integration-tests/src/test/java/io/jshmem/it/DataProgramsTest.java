@@ -119,7 +119,7 @@ class DataProgramsTest {
     void heatGivesTheSameBitsAfterAKillOnOtherPes() throws Exception {
         String expected = answerOf(run(1, "Heat", 61, 1001));
         double decay = 1 - 0.125 * (6 - 4 * Math.cos(2 * Math.PI / 61) - 2 * Math.cos(4 * Math.PI / 61));
-        assertThat(Double.parseDouble(expected.split(" ", -1)[1])).isCloseTo(Math.pow(decay, 1001), within(1e-14));
+        assertThat(Double.parseDouble(expected.split(" ", -1)[1])).isCloseTo(Math.pow(decay, 1001), within(1e-9));
         assertThat(killedAndRestarted("Heat", 61, 1001)).isEqualTo(expected);
     }
 

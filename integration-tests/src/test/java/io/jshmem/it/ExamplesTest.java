@@ -47,6 +47,11 @@ class ExamplesTest {
     }
 
     @Test
+    void nasCg() {
+        assertThat(run(3, "NasCg", "A")).contains("Verified: zeta is 17.130235054\n");
+    }
+
+    @Test
     void stencil() {
         assertThat(run(3, "Stencil", 200, 15)).contains("Verified: the mean of the interior is 30.0\n");
     }

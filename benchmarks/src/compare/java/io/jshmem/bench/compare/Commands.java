@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 final class Commands {
     static final int CORES = Runtime.getRuntime().availableProcessors();
 
+    private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
     private final Path root;
+    private final Path build;
     private final Options options;
     private final Path target;
     private final String jshmem;
@@ -30,6 +33,7 @@ final class Commands {
 
     private Commands(Path root, Options options, Path build) throws IOException {
         this.root = root;
+        this.build = build;
         this.options = options;
         jshmem = build.resolve("jshmem").toString();
         classPath = Job.output(List.of(jshmem, "classpath")).getLast(); // which also builds jshmem
@@ -45,7 +49,7 @@ final class Commands {
     /** Compiles {@code peer/NAME.c}, which may use MPI too, and returns the command that runs it. */
     List<String> peer(String name, List<String> optimisation, List<String> arguments) {
         Path binary = target.resolve(name);
-        Job.output(words("oshcc", optimisation, root.resolve("benchmarks/peer/" + name + ".c"), "-o", binary));
+        Job.output(words("oshcc", optimisation, root.resolve("benchmarks/peer/" + name + ".c"), "-lm", "-o", binary));
         List<String> start = options.twoHosts()
                 ? twoHosts()
                 : words(tool("loopback-only"), "oshrun", "--allow-run-as-root", "-n", options.pes());
@@ -59,6 +63,10 @@ final class Commands {
 
     List<String> bench(List<String> names) {
         return words(launch("bench", "bench"), names);
+    }
+
+    boolean hasExample(String name) {
+        return Files.exists(build.resolve("examples/" + name + ".java"));
     }
 
     List<String> example(String name, List<String> arguments) {
@@ -86,17 +94,37 @@ final class Commands {
                         "none",
                         "-n",
                         options.pes());
-        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         String allClasses = classPath + File.pathSeparator + main.get(1);
-        return words(mpirun, java, "--enable-native-access=ALL-UNNAMED", "-cp", allClasses, main.getLast(), arguments);
+        return words(mpirun, JAVA, "--enable-native-access=ALL-UNNAMED", "-cp", allClasses, main.getLast(), arguments);
+    }
+
+    /** A program of the package {@code io.jshmem.bench.data}. */
+    List<String> data(String name, List<String> arguments) {
+        return words(launch("run", "exec"), compiledData(name), arguments);
+    }
+
+    /** One that is no job, and does not use jshmem. */
+    List<String> plainJava(String name, List<String> arguments) {
+        return words(JAVA, compiledData(name), arguments);
+    }
+
+    /** Writes the word count's input, and returns its name. */
+    String zipfText() {
+        String file = target.resolve("words.txt").toString();
+        Job.output(plainJava("ZipfText", List.of(file)));
+        return file;
+    }
+
+    private List<String> compiledData(String name) {
+        return compiled("benchmarks/src/test/java", "io.jshmem.bench.data." + name);
     }
 
     /** Compiles a class, so that javac's time is not counted, and returns the words that name it to the launcher. */
     private List<String> compiled(String folder, String name) {
-        Path source = root.resolve(folder).resolve(name.replace('.', '/') + ".java");
+        Path source = build.resolve(folder).resolve(name.replace('.', '/') + ".java");
         Path classes = target.resolve("classes");
-        Path javac = Path.of(System.getProperty("java.home"), "bin", "javac");
-        Job.output(words(javac, "-cp", classPath, "-d", classes, source));
+        Path javac = JAVA.resolveSibling("javac");
+        Job.output(words(javac, "-cp", classPath, "-sourcepath", build.resolve(folder), "-d", classes, source));
         return words("-cp", classes, name);
     }
 

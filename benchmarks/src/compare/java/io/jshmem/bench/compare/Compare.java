@@ -21,8 +21,11 @@ public final class Compare {
     private static final String FIRST = "first";
     private static final String LOOP = "loop";
     private static final String HELLO = "hello";
+    private static final String GRID = "grid";
+    private static final String HAND = "hand";
+    private static final String WORDS = "words";
     private static final List<String> BEYOND_THE_RELEASE =
-            List.of(MIXED, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, HELLO);
+            List.of(MIXED, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, HELLO, GRID, HAND, WORDS);
     private static final List<String> COLD_CALLS = List.of("barrier", "allreduce", "pingpong");
     private static final List<String> TURNS = List.of("launcher", "plain_java");
     private static final List<String> LOOPS = List.of("method", "lambda", "int_index", "remote_view", "after_window");
@@ -43,7 +46,9 @@ public final class Compare {
     private static final List<Twins> PROGRAMS = List.of(
             new Twins("gups", "gups", "Gups", "23", "20"),
             new Twins("stencil", "stencil", "Stencil", "2000 200", "2000 200"),
-            new Twins("sort", "bucket_sort", "BucketSort", "16000000", "16000000"));
+            new Twins("sort", "bucket_sort", "BucketSort", "16000000", "16000000"),
+            new Twins("heat", "heat", "Heat", "256 600", "256 600"),
+            new Twins("cg", "nas_cg", "NasCg", "A", "A"));
 
     private Compare() {}
 
@@ -105,10 +110,12 @@ public final class Compare {
         }
         Stream.of(released, commands).forEach(Compare::makeStartUpCache);
         for (Twins twins : programs(options)) {
-            contests.add(new Contest.WholeProgram(
-                    PROGRAM + "_" + twins.name(),
-                    released.example(twins.example(), twins.words(options)),
-                    commands.example(twins.example(), twins.words(options))));
+            if (released.hasExample(twins.example())) {
+                contests.add(new Contest.WholeProgram(
+                        PROGRAM + "_" + twins.name(),
+                        released.example(twins.example(), twins.words(options)),
+                        commands.example(twins.example(), twins.words(options))));
+            }
         }
         return contests;
     }
@@ -137,6 +144,20 @@ public final class Compare {
         List<String> own = startingWith(OWN, options.names());
         if (!own.isEmpty()) {
             contests.add(new Contest.OwnPairs(commands.bench(own)));
+        }
+        List<String> grid = startingWith(GRID, options.names());
+        if (!grid.isEmpty()) {
+            contests.add(
+                    new Contest.Suite(commands.peer("grids", List.of("-O2"), grid), commands.data("GridTimes", grid)));
+        }
+        List<String> hand = startingWith(HAND, options.names());
+        if (!hand.isEmpty()) {
+            contests.add(new Contest.OwnPairs(commands.data("ByHandTimes", hand)));
+        }
+        if (options.names().contains(WORDS)) {
+            List<String> text = List.of(commands.zipfText());
+            contests.add(new Contest.WholeCommand(
+                    WORDS, commands.plainJava("SerialCount", text), commands.data("TeamCount", text)));
         }
         List<String> cold = chosen(COLD, COLD_CALLS, options.names());
         makeStartUpCache(commands);
@@ -180,8 +201,8 @@ public final class Compare {
     /** The names that belong to no family, and so to {@code peer/bench.c}. */
     private static List<String> standard(Options options) {
         return options.names().stream()
-                .filter(name -> !name.equals(HELLO))
-                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP)
+                .filter(name -> !name.equals(HELLO) && !name.equals(WORDS))
+                .filter(name -> Stream.of(MIXED, PROGRAM, MANY, MPI, ARRAY, OWN, COLD, FIRST, LOOP, GRID, HAND)
                         .noneMatch(name::startsWith))
                 .toList();
     }

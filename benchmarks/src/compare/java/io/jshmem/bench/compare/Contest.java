@@ -1,5 +1,6 @@
 package io.jshmem.bench.compare;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -96,10 +97,11 @@ sealed interface Contest {
 
     /**
      * Two programs that time their own work and print their answer, which must be the same. The time of the whole
-     * command, with start-up and checking, is a second test.
+     * command, with start-up and checking, is a second test. If they time their kernel, that and the rest are two more.
      */
     record WholeProgram(String name, List<String> peer, List<String> jshmem) implements InTurn {
-        private static final Pattern OUTPUT = Pattern.compile(" in ([0-9]+) ms\n(Verified: .*)");
+        private static final Pattern OUTPUT =
+                Pattern.compile(" in ([0-9]+) ms(?:, with ([0-9]+) ms in the kernel)?\n(Verified: .*)");
 
         @Override
         public Outcome read(List<String> lines, double millis) {
@@ -108,11 +110,15 @@ sealed interface Contest {
             if (!match.find()) {
                 throw new IllegalStateException(name + " printed no time and answer, but: " + output);
             }
-            return new Outcome(
-                    List.of(
-                            new Sample(name, Double.parseDouble(match.group(1)), "ms"),
-                            new Sample(name + "_total", millis, "ms")),
-                    match.group(2));
+            double work = Double.parseDouble(match.group(1));
+            List<Sample> samples =
+                    new ArrayList<>(List.of(new Sample(name, work, "ms"), new Sample(name + "_total", millis, "ms")));
+            if (match.group(2) != null) {
+                double kernel = Double.parseDouble(match.group(2));
+                samples.add(new Sample(name + "_kernel", kernel, "ms"));
+                samples.add(new Sample(name + "_rest", work - kernel, "ms"));
+            }
+            return new Outcome(samples, match.group(3));
         }
     }
 }

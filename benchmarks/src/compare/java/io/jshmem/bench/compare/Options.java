@@ -30,11 +30,14 @@ record Options(
                 many             random updates and reads, beside MPI batched by hand
                 mpi              collectives and a ping-pong from 16 B to 4 MiB, beside MPI
                 array            the same on Java arrays, and an echo between the callers' arrays
-              own              accumulate, operators, sealed types and calls, each beside a plainer form
-                program          whole programs: program_gups, program_stencil, program_sort
+                grid             a cube's faces and its transpose, beside MPI
+                hand             strided transfers and NumPy's files, each beside the same by hand
+                own              accumulate, operators, sealed types and calls, each beside a plainer form
+                program          whole programs: program_gups, program_stencil, program_sort, program_heat, program_cg
+                words            a count of 30 million words, whole command, beside plain Java on one thread
                 cold             a job's first calls: cold_barrier, cold_allreduce, cold_pingpong
                 first            its first messages and all-reduces of Java arrays: first_launcher, first_plain_java
-              loop             loops over local elements with no warm-up, beside a Java array
+                loop             loops over local elements with no warm-up, beside a Java array
                 hello            start-up: the whole command of a hello
               -n PES           the number of PEs (2); more than there are cores is allowed
               --rounds N       pairs of runs for each test (5)

@@ -43,6 +43,16 @@ class CompareTest {
     }
 
     @Test
+    void aKernelAndTheRestAreComparedApart() {
+        String format = "echo 'Work in %d ms, with %d ms in the kernel'; echo 'Verified: x'";
+        new Contest.WholeProgram("p", shell(format.formatted(30, 10)), shell(format.formatted(25, 20)))
+                .round(true, results);
+
+        assertThat(results.rows()).map(Row::name).containsExactly("p", "p_total", "p_kernel", "p_rest");
+        assertThat(results.rows()).map(Row::ratio).startsWith(1.2).endsWith(0.5, 4.0);
+    }
+
+    @Test
     void aJobStandsStillBetweenItsSamples(@TempDir Path folder) throws Exception {
         Path pid = folder.resolve("pid");
         String pe = "echo $$ >\"$0\"; echo 'a 1 ns # 1 1'; exec sleep 100";
