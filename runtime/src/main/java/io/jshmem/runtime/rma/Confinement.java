@@ -4,8 +4,9 @@ import java.lang.foreign.MemorySegment;
 
 /** Questions about the program's own segments. */
 public final class Confinement {
+    /** It inherits nothing, or it would hold the first job's class loader for ever. */
     private static final Thread NOBODY =
-            Thread.ofPlatform().name("never started").unstarted(() -> {});
+            Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private Confinement() {}
 
