@@ -70,7 +70,10 @@ class GuideTest {
                         "GlobalLock",
                         "Window",
                         "Signal",
-                        "Stride")
+                        "Stride",
+                        "data.BlockGrid",
+                        "data.Halo",
+                        "data.Redistribution")
                 .flatMap(type -> Stream.of(apiType(type).getMethods()))
                 .map(Method::getName)
                 .collect(toSet());

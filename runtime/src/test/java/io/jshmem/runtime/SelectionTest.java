@@ -42,7 +42,10 @@ class SelectionTest {
         assertThatThrownBy(() -> job.runThreads(2, _ -> {}))
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll(
-                        "no transport reaches PE 1", "install UCX", "counting: on PE 1, its cable is out", "sm: ");
+                        "no transport reaches PE 1",
+                        "do not exclude tcp",
+                        "counting: on PE 1, its cable is out",
+                        "sm: ");
     }
 
     @ParameterizedTest

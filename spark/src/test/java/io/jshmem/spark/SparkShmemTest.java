@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.jshmem.testing.Checkout;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,16 @@ class SparkShmemTest {
     @BeforeAll
     static void install() throws IOException, URISyntaxException {
         spark = new SparkHome(home);
+    }
+
+    /** JUnit would warn of each link that leads out of its folder. */
+    @AfterAll
+    static void unlinkJars() throws IOException {
+        try (DirectoryStream<Path> links = Files.newDirectoryStream(home.resolve("jars"))) {
+            for (Path link : links) {
+                Files.delete(link);
+            }
+        }
     }
 
     private static String run(String master, String main, Object... arguments) {
