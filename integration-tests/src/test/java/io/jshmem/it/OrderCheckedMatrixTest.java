@@ -11,7 +11,16 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Isolated
 class OrderCheckedMatrixTest {
     @TestFactory
+    DynamicNode theCasesThatMoveData() {
+        return Column.processes(3)
+                .dataPathOnly()
+                .set("runtime.check-ordering", 7)
+                .tests();
+    }
+
+    @TestFactory
+    @Tag("full")
     DynamicNode everyCase() {
-        return Column.processes(3).set("runtime.check-ordering", 7).tests();
+        return Column.processes(4).set("runtime.check-ordering", 8).tests();
     }
 }

@@ -33,8 +33,23 @@ class FailingPeTest {
                 .flatMap(fault -> Stream.of(Place.values()).map(place -> Arguments.of(fault, place)));
     }
 
+    /** Each fault in two places, and each place with two faults. */
+    static Stream<Arguments> someMishaps() {
+        Place[] places = Place.values();
+        return Stream.of(Fault.values())
+                .flatMap(fault -> Stream.of(0, 2)
+                        .map(step -> Arguments.of(fault, places[(fault.ordinal() + step) % places.length])));
+    }
+
     @ParameterizedTest(name = "a PE {0} in {1}")
     @MethodSource("mishaps")
+    @Tag("full")
+    void everyFaultInEveryPlace(Fault fault, Place place) throws IOException {
+        peersHearOfItAndTheCauseIsToldOnce(fault, place);
+    }
+
+    @ParameterizedTest(name = "a PE {0} in {1}")
+    @MethodSource("someMishaps")
     void peersHearOfItAndTheCauseIsToldOnce(Fault fault, Place place) throws IOException {
         Result job = run(2, PATIENT, "-J-Xmx24m", Mishap.class.getName(), fault, place);
 

@@ -144,7 +144,7 @@ public final class Column {
         return this;
     }
 
-    /** Keeps the cases that move data, for a column that differs from another only in a transport's settings. */
+    /** Keeps the cases that move data, where another column runs the rest on the same transport. */
     public Column dataPathOnly() {
         return without("^(Array|Team|Reduction|BadArgument|BadState|Mismatch|MailRule|Value|CollectiveModel)Cases");
     }

@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -93,14 +95,18 @@ public final class ProgressCases {
     static void theThreadsOfAnIdlePeUseUnderTwoPerCentOfACore(Shmem shmem) throws Exception {
         SymmetricLongs flag = shmem.allocateLongs(1);
         Thread.sleep(100);
-        long before = cpuNanos();
+        Map<String, Long> before = cpuNanos();
         // One PE is outside the library, and the other waits inside.
         if (shmem.myPe() == 0) {
             Thread.sleep(IDLE);
         } else {
             assertThat(flag.waitUntil(0, Cmp.EQ, 1, IDLE)).isEmpty();
         }
-        assertThat(cpuNanos() - before).isLessThan(IDLE.toNanos() / 50);
+        Map<String, Long> used = cpuNanos();
+        used.replaceAll((thread, nanos) -> nanos - before.getOrDefault(thread, 0L));
+        assertThat(used.values().stream().mapToLong(nanos -> nanos).sum())
+                .as("%s", used)
+                .isLessThan(IDLE.toNanos() / 50);
         flag.free();
     }
 
@@ -183,23 +189,24 @@ public final class ProgressCases {
      * Of all other threads, the library's too, but for the compilers, which may still be at work on earlier cases. What this
      * thread uses while it waits is up to the wait loop.
      */
-    private static long cpuNanos() throws IOException {
-        long total = 0;
+    private static Map<String, Long> cpuNanos() throws IOException {
+        Map<String, Long> byThread = new TreeMap<>();
         Path own = Path.of("/proc/thread-self").toRealPath();
         try (Stream<Path> tasks = Files.list(Path.of("/proc/self/task"))) {
             for (Path task : tasks.toList()) {
                 try {
-                    if (!task.endsWith(own.getFileName())
-                            && !Files.readString(task.resolve("comm")).contains("Compiler")) {
-                        total += Long.parseLong(
-                                Files.readString(task.resolve("schedstat")).split(" ", 2)[0]);
+                    String name = Files.readString(task.resolve("comm")).strip();
+                    if (!task.endsWith(own.getFileName()) && !name.contains("Compiler")) {
+                        String nanos =
+                                Files.readString(task.resolve("schedstat")).split(" ", 2)[0];
+                        byThread.put(name + " " + task.getFileName(), Long.parseLong(nanos));
                     }
                 } catch (NoSuchFileException _) {
                     // The thread has ended.
                 }
             }
         }
-        return total;
+        return byThread;
     }
 
     private static long residentBytes() throws IOException {

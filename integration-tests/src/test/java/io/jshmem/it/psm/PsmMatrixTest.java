@@ -45,6 +45,7 @@ class PsmMatrixTest {
     }
 
     @TestFactory
+    @Tag("full")
     DynamicNode longRunsOfBatchesAndDrains() {
         return overPsm(Column.processes(2).only(BatchingCases.class, BatchCountCases.class, MailCases.class))
                 .jvm("-Dmatrix.phases=150", "-Dmatrix.drains=100")

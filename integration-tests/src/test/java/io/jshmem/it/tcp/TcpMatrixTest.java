@@ -38,6 +38,7 @@ class TcpMatrixTest {
     @TestFactory
     DynamicNode fourPesOnTwoHostsWithAHeapThatGrows() {
         return Column.launchedBy(4, TcpJobs.twoHosts(4))
+                .dataPathOnly()
                 .set("memheap.size", "64K")
                 .set("memheap.key-exchange", "lazy")
                 .also(MixedCases.class, BatchCountCases.class)

@@ -20,7 +20,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 class UcxMatrixTest {
     @TestFactory
     DynamicNode twoPesAsUsersRunThem() {
-        return UcxJobs.onLoopback(Column.processes(2).asUsersRunIt()).tests();
+        return UcxJobs.onLoopback(Column.processes(2).asUsersRunIt().dataPathOnly())
+                .tests();
     }
 
     /** Without the stream's order, fences and small writes go as they do on an RDMA network. */
