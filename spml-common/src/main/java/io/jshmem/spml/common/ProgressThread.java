@@ -28,8 +28,11 @@ public final class ProgressThread {
     /** Work can come between a time-out and the next turn by chance, but hardly so often in a row. */
     private static final int MISSED_EVENTS_TO_POLL = 3;
 
-    /** EFA's descriptor stays readable for good after its first event, and waiting on it would burn a core. */
-    private static final int EMPTY_EVENTS_TO_POLL = 64;
+    /**
+     * EFA's descriptor stays readable for good after its first event, and only waiting on it would burn a core. A sound one
+     * gives empty events too, when another thread takes the work, so the wait still follows each rest.
+     */
+    private static final int EMPTY_EVENTS_TO_REST = 64;
 
     private final ProgressTask task;
     private final long longestSleepNanos;
@@ -108,12 +111,15 @@ public final class ProgressThread {
                 emptyEvents = 0;
                 missedEvents += timedOut ? 1 : 0;
                 timedOut = false;
-            } else if (outcome == ProgressTask.Outcome.ARMED
-                    && missedEvents < MISSED_EVENTS_TO_POLL
-                    && emptyEvents < EMPTY_EVENTS_TO_POLL) {
-                timedOut = !task.awaitEvent(LONGEST_WAIT_MILLIS);
-                missedEvents = timedOut ? missedEvents : 0;
-                emptyEvents = timedOut ? 0 : emptyEvents + 1;
+            } else if (outcome == ProgressTask.Outcome.ARMED && missedEvents < MISSED_EVENTS_TO_POLL) {
+                if (emptyEvents == EMPTY_EVENTS_TO_REST) {
+                    rest(task.isUrgent() ? SPIN_NANOS : now - lastWork);
+                }
+                boolean event = task.awaitEvent(LONGEST_WAIT_MILLIS);
+                // Another thread may have ended the wait early, which says nothing about the library's events.
+                timedOut = !event && System.nanoTime() - now >= LONGEST_WAIT_MILLIS * 1_000_000L;
+                missedEvents = event ? 0 : missedEvents;
+                emptyEvents = event ? Math.min(emptyEvents + 1, EMPTY_EVENTS_TO_REST) : 0;
             } else {
                 timedOut = false;
                 rest(task.isUrgent() ? SPIN_NANOS : now - lastWork);

@@ -4,27 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class ProgressThreadTest {
-    /** As EFA's does: once it has been readable it stays so, and arming it succeeds all the same. */
+    /** EFA's descriptor stays readable for good. A sound one does while another thread takes the work, and then no more. */
     @Test
-    void itPollsIfTheDescriptorIsAlwaysReadable() throws InterruptedException {
-        Semaphore turns = new Semaphore(0);
-        AtomicInteger waits = new AtomicInteger();
+    void itRestsBetweenEmptyEventsAndStillWaitsForTheNext() throws InterruptedException {
+        Semaphore waits = new Semaphore(0);
         ProgressTask stuck = new ProgressTask() {
             @Override
             public Outcome turn() {
-                turns.release();
                 return Outcome.ARMED;
             }
 
             @Override
             public boolean awaitEvent(int millis) {
-                waits.incrementAndGet();
+                waits.release();
                 return true;
             }
 
@@ -34,14 +33,48 @@ class ProgressThreadTest {
             }
         };
         ProgressThread thread = new ProgressThread("stuck", stuck, 1_000_000);
+        long start = System.nanoTime();
         thread.start();
         try {
-            turns.acquire(200);
+            waits.acquire(64 + 200);
         } finally {
             thread.stop();
             thread.join(Duration.ofSeconds(30));
         }
-        assertThat(waits).hasValue(64);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(150));
+    }
+
+    /** A sender wakes it with each transfer that it starts. */
+    @Test
+    void aWaitThatAnotherThreadEndsIsNoMissedEvent() throws InterruptedException {
+        Semaphore requests = new Semaphore(0);
+        Semaphore waits = new Semaphore(0);
+        ProgressTask woken = new ProgressTask() {
+            @Override
+            public Outcome turn() {
+                return requests.tryAcquire() ? Outcome.BUSY : Outcome.ARMED;
+            }
+
+            @Override
+            public boolean awaitEvent(int millis) {
+                requests.release();
+                waits.release();
+                return false;
+            }
+
+            @Override
+            public void broke(Throwable cause) {
+                throw new AssertionError(cause);
+            }
+        };
+        ProgressThread thread = new ProgressThread("woken", woken, 1_000_000);
+        thread.start();
+        try {
+            assertThat(waits.tryAcquire(50, 30, TimeUnit.SECONDS)).isTrue();
+        } finally {
+            thread.stop();
+            thread.join(Duration.ofSeconds(30));
+        }
     }
 
     /** Some lanes let themselves be armed, and then signal nothing. */
@@ -64,6 +97,11 @@ class ProgressThreadTest {
             @Override
             public boolean awaitEvent(int millis) {
                 waits.incrementAndGet();
+                try {
+                    Thread.sleep(millis);
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
                 requests.release();
                 return false;
             }
