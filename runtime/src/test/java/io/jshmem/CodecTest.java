@@ -59,6 +59,14 @@ class CodecTest {
         WITH_BODY {}
     }
 
+    private sealed interface Change {}
+
+    private record Clear() implements Change {}
+
+    private record Add(int index) implements Change {}
+
+    private record Move(long from, short by) implements Change {}
+
     private record Bag(List<String> list, Set<Integer> set, Map<String, Long> map) {}
 
     private record Nest(List<Nest> inner) {}
@@ -88,6 +96,23 @@ class CodecTest {
         assertThat(Codec.of(Nothing.class).encode(new Nothing())).isEmpty();
         assertThat(copy(Nothing.class, new Nothing())).isEqualTo(new Nothing());
         assertThat(Codec.of(Primitives.class)).isSameAs(Codec.of(Primitives.class));
+    }
+
+    @Test
+    void aSealedInterfaceOfSuchRecordsHasOneSize() {
+        Format<Change> format = Codec.of(Change.class).format();
+        assertThat(format.fixedBytes()).isEqualTo(11);
+        for (Change change : List.of(new Clear(), new Add(-7), new Move(Long.MIN_VALUE, (short) 3))) {
+            byte[] used = new byte[11];
+            Arrays.fill(used, (byte) -1);
+            assertThat(format.write(change, used, 0, 11)).isEqualTo(11);
+            assertThat(used).isEqualTo(format.encode(change));
+            assertThat(format.read(used, 0, 11)).isEqualTo(change);
+            used[0] = 3;
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> format.read(used, 0, 11))
+                    .withMessageContaining("a subtype's number");
+        }
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package io.jshmem.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.jshmem.Cmp;
 import io.jshmem.ConfigurationException;
 import io.jshmem.Mailbox;
@@ -14,6 +15,7 @@ import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.Team;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,6 +36,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MailDiagnosticsTest {
     private static Shmem.Builder briefly() {
         return Shmem.builder().set("bootstrap.threads.timeout", "2s");
+    }
+
+    /** A wait that turns into a sleep allocates, so the quietest stretch counts. */
+    @Test
+    void partsOfArraysMakeNoGarbage() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Shmem.builder().runThreads(2, shmem -> {
+            Mailbox<double[]> mailbox = shmem.world().newMailbox(double[].class);
+            double[] array = new double[5000];
+            long least = Long.MAX_VALUE;
+            for (int stretch = 0; stretch < 200; stretch++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int count = 5; count <= array.length; count *= 10) {
+                    mailbox.send(1 - shmem.myPe(), array, 0, count);
+                    mailbox.receive(1 - shmem.myPe(), array, 0);
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertThat(least).isZero();
+        });
     }
 
     @Test

@@ -9,13 +9,16 @@ import io.jshmem.SymmetricLongs;
 import io.jshmem.Team;
 import io.jshmem.runtime.CountingTransport.LockStep;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Phaser;
 import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -156,6 +159,72 @@ class ScaleTest {
     @Tag("full")
     void soTheyDoOnFourThousandPes() {
         mailAndCollectivesOnLinksGrowAsTheLogarithm(4096);
+    }
+
+    /** What the busiest PE sends in one call. */
+    private record Cost(long rounds, long messages, long bytes) {
+        Cost max(Cost other) {
+            return new Cost(
+                    Math.max(rounds, other.rounds), Math.max(messages, other.messages), Math.max(bytes, other.bytes));
+        }
+    }
+
+    /**
+     * The textbook's costs are those of Rabenseifner's all-reduce, van de Geijn's broadcast and Bruck's all-to-all. Ours
+     * add a round of ballots. A halo sends each face as {@code Halo} does, and this network cuts a message at 4 KiB.
+     */
+    @ParameterizedTest
+    @ValueSource(ints = {16, 1024})
+    void theBusiestPeStaysNearTheTextbook(int pes) {
+        long log = Integer.numberOfTrailingZeros(pes);
+        int whole = 96 << 10;
+        int face = 2 << 10;
+        Map<String, Cost> textbook = new TreeMap<>(Map.of(
+                "all-reduce", new Cost(2 * log, 2 * log, 2L * whole),
+                "broadcast", new Cost(2 * log, 2 * log, 2L * whole),
+                "all-to-all", new Cost(log, log, log * pes / 2 * Long.BYTES),
+                "halo", new Cost(1, 6, 6L * face),
+                "drain", new Cost(2 * log, 2 * log, 2 * log * 2 * Long.BYTES)));
+        Map<String, LockStep> lockSteps = new HashMap<>();
+        textbook.keySet().forEach(name -> lockSteps.put(name, new LockStep(pes)));
+        Map<String, Cost> costs = new ConcurrentSkipListMap<>();
+        Shmem.Builder job = onNodes(pes).set("spml", "counting").set("sshmem", "anonymous");
+        job.set("spml.counting.messenger", "true").runThreads(pes, shmem -> {
+            BiConsumer<String, Runnable> count = (name, call) -> {
+                Map<String, Long> before = shmem.counters();
+                int rounds = lockSteps.get(name).rounds(call);
+                Map<String, Long> after = shmem.counters();
+                ToLongFunction<String> growth = key -> after.get(key) - before.get(key);
+                long messages = growth.applyAsLong("spml.counting.messages");
+                costs.merge(name, new Cost(rounds, messages, growth.applyAsLong("spml.counting.far-bytes")), Cost::max);
+            };
+            Team world = shmem.world();
+            int me = shmem.myPe();
+            long[] array = new long[whole / Long.BYTES];
+            long[] blocks = LongStream.range(0, pes).toArray();
+            Mailbox<long[]> faces = world.newMailbox(long[].class);
+            int[] distances = {1, -1, 2, -2, 4, -4};
+
+            Arrays.fill(array, 1);
+            count.accept("all-reduce", () -> world.allReduce(Op.SUM, array));
+            array[0] += me;
+            count.accept("broadcast", () -> world.broadcast(array, 3));
+            assertThat(array[0]).isEqualTo(pes + 3);
+            count.accept("all-to-all", () -> world.allToAll(blocks, blocks));
+            assertThat(blocks).containsOnly(me);
+            count.accept("halo", () -> {
+                Arrays.stream(distances).forEach(by -> faces.send((me + pes + by) % pes, array, 0, face / Long.BYTES));
+                Arrays.stream(distances).forEach(by -> faces.receive((me + pes - by) % pes, array, 0));
+            });
+            count.accept("drain", () -> assertThat(faces.drain()).isEqualTo(6L * pes));
+        });
+        textbook.forEach((name, best) -> {
+            Cost ours = costs.get(name);
+            System.out.printf(Locale.ROOT, "%d PEs, %s: %s; the textbook's %s%n", pes, name, ours, best);
+            assertThat(ours.rounds).as(name).isLessThanOrEqualTo(best.rounds + (name.equals("halo") ? 2 : 2 * log + 6));
+            assertThat(ours.messages).as(name).isLessThanOrEqualTo(best.messages + 2 * log + best.bytes / 3000);
+            assertThat(ours.bytes).as(name).isBetween(best.bytes / 2, best.bytes * 9 / 8 + 3000);
+        });
     }
 
     @Test

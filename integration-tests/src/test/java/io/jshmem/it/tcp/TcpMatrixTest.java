@@ -1,6 +1,7 @@
 package io.jshmem.it.tcp;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.jshmem.it.matrix.BacklogCases;
 import io.jshmem.it.matrix.BatchCountCases;
 import io.jshmem.it.matrix.CollectiveModelCases;
 import io.jshmem.it.matrix.Column;
@@ -43,6 +44,14 @@ class TcpMatrixTest {
                 .set("memheap.key-exchange", "lazy")
                 .also(MixedCases.class, BatchCountCases.class)
                 .routes(2, "sm", "tcp")
+                .tests();
+    }
+
+    @TestFactory
+    DynamicNode mailFarBeyondTheBacklogOnTwoHosts() {
+        return Column.launchedBy(2, TcpJobs.twoHosts(2))
+                .set("runtime.mailbox.max-backlog", BacklogCases.BACKLOG)
+                .only(BacklogCases.class)
                 .tests();
     }
 

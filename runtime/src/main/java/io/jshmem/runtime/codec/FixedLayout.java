@@ -1,8 +1,18 @@
 package io.jshmem.runtime.codec;
 
-/** A box, or a record or a value class of primitives: their bytes in order, and nothing else. */
+/** A box, a record or a value class of primitives, or a union of such records. All its values have one size. */
 interface FixedLayout extends Layout {
     int bytes();
 
     Object get(byte[] buffer, int at);
+
+    @Override
+    default long measure(Object value, long size, int depth) {
+        return size + bytes();
+    }
+
+    @Override
+    default Object take(Cursor in, int depth) {
+        return get(in.buffer, in.skip(bytes()));
+    }
 }

@@ -43,6 +43,7 @@ final class LayoutPlanner {
         Layout layout;
         try {
             layout = planner.plan(planner.root, "it");
+            layout = layout instanceof SealedLayout sealed ? UnionCompiler.compile(sealed) : layout;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot make a codec for " + type.getTypeName(), e);
         }

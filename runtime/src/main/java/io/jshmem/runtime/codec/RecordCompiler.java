@@ -20,6 +20,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Makes a hidden class for the layout of a record, a box or one of the {@link ValueClasses}: its components in order. For {@code record Tag(int id,
@@ -36,12 +37,13 @@ import java.util.List;
  * layouts can be added after the class exists, which lets a record contain itself.
  */
 final class RecordCompiler {
-    private static final ClassDesc BYTES = CD_byte.arrayType();
-    private static final ClassDesc WIRE = describe(Wire.class);
+    static final ClassDesc BYTES = CD_byte.arrayType();
+    static final ClassDesc WIRE = describe(Wire.class);
+    static final MethodTypeDesc PUT = MethodTypeDesc.of(CD_int, CD_Object, BYTES, CD_int);
+    static final MethodTypeDesc GET = MethodTypeDesc.of(CD_Object, BYTES, CD_int);
     private static final ClassDesc CURSOR = describe(Cursor.class);
     private static final ClassDesc LAYOUT = describe(Layout.class);
     private static final MethodTypeDesc MEASURE = MethodTypeDesc.of(CD_long, CD_Object, CD_long, CD_int);
-    private static final MethodTypeDesc PUT = MethodTypeDesc.of(CD_int, CD_Object, BYTES, CD_int);
     private static final MethodTypeDesc TAKE = MethodTypeDesc.of(CD_Object, CURSOR, CD_int);
 
     /** Each is a primitive or {@code Object}. */
@@ -65,30 +67,37 @@ final class RecordCompiler {
     }
 
     Layout compile() throws ReflectiveOperationException {
-        byte[] code = ClassFile.of().build(ClassDesc.of(Layout.class.getName() + "OfRecord"), this::buildClass);
+        boolean fixed = !components.contains(Object.class);
+        return define("OfRecord", fixed ? describe(FixedLayout.class) : LAYOUT, constants, type -> build(type, fixed));
+    }
+
+    static Layout define(String suffix, ClassDesc kind, List<Object> constants, Consumer<ClassBuilder> methods)
+            throws ReflectiveOperationException {
+        byte[] bytes = ClassFile.of().build(ClassDesc.of(Layout.class.getName() + suffix), type -> {
+            type.withFlags(ClassFile.ACC_FINAL).withInterfaceSymbols(kind);
+            type.withMethodBody(
+                    INIT_NAME,
+                    MTD_void,
+                    ClassFile.ACC_PUBLIC,
+                    code -> code.aload(0)
+                            .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                            .return_());
+            methods.accept(type);
+        });
         return (Layout) MethodHandles.lookup()
-                .defineHiddenClassWithClassData(code, constants, true)
+                .defineHiddenClassWithClassData(bytes, constants, true)
                 .lookupClass()
                 .getConstructor()
                 .newInstance();
     }
 
-    private void buildClass(ClassBuilder type) {
+    private void build(ClassBuilder type, boolean fixed) {
         int open = ClassFile.ACC_PUBLIC;
-        boolean fixed = !components.contains(Object.class);
-        type.withFlags(ClassFile.ACC_FINAL).withInterfaceSymbols(fixed ? describe(FixedLayout.class) : LAYOUT);
-        type.withMethodBody(
-                INIT_NAME,
-                MTD_void,
-                open,
-                code -> code.aload(0)
-                        .invokespecial(CD_Object, INIT_NAME, MTD_void)
-                        .return_());
         type.withMethodBody("measure", MEASURE, open, this::measure);
         type.withMethodBody("put", PUT, open, this::put);
         type.withMethodBody("take", TAKE, open, this::take);
         if (fixed) {
-            type.withMethodBody("get", MethodTypeDesc.of(CD_Object, BYTES, CD_int), open, this::get);
+            type.withMethodBody("get", GET, open, this::get);
             type.withMethodBody(
                     "bytes",
                     MethodTypeDesc.of(CD_int),
@@ -203,11 +212,11 @@ final class RecordCompiler {
         code.invokestatic(WIRE, type.getName() + "At", MethodTypeDesc.of(describe(type), BYTES, CD_int));
     }
 
-    private static void loadConstant(CodeBuilder code, int index, ClassDesc type) {
+    static void loadConstant(CodeBuilder code, int index, ClassDesc type) {
         code.ldc(DynamicConstantDesc.ofNamed(BSM_CLASS_DATA_AT, DEFAULT_NAME, type, index));
     }
 
-    private static ClassDesc describe(Class<?> type) {
+    static ClassDesc describe(Class<?> type) {
         return ClassDesc.ofDescriptor(type.descriptorString());
     }
 }

@@ -38,6 +38,14 @@ final class Refusals {
         return new IllegalArgumentException("they are cut, corrupt or of another type: " + finding);
     }
 
+    static RuntimeException notPermitted(Object value) {
+        return new ClassCastException(value.getClass().getName() + " is none of the permitted records");
+    }
+
+    static RuntimeException unknownTag(int tag, int records) {
+        return notOneOf("a subtype's number", tag & 0xff, records);
+    }
+
     static IllegalArgumentException notOneOf(String what, int found, int choices) {
         return corrupt(what + " is " + found + ", and must be below " + choices);
     }

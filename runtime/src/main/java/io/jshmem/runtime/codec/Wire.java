@@ -114,6 +114,14 @@ final class Wire {
         return at + 8;
     }
 
+    /** Zeros, so that equal values have equal bytes. */
+    static int pad(byte[] buffer, int at, int count) {
+        for (int i = 0; i < count; i++) {
+            buffer[at + i] = 0;
+        }
+        return at + count;
+    }
+
     static boolean booleanAt(byte[] buffer, int at) {
         int flag = buffer[at] & 0xff;
         if (flag > 1) {

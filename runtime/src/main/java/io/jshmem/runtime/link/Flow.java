@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public class Flow {
     static final long CREDIT = -(1L << 62);
 
+    /** Credit without which the sender cannot finish. So it is never late, and may be the flow's first parcel. */
+    private static final long INVITATION = -(1L << 61);
+
     /** What the objects around a parcel take, so that a flood of tiny ones is bounded too. */
     private static final int PARCEL_OVERHEAD = 512;
 
@@ -140,7 +143,7 @@ public class Flow {
     /** Sends a parcel that is no piece, at once and even without credit. The caller bounds how often it does that. */
     public final void send(long info, int sendersEpoch, Buffer body, int bytes) {
         announced = promised();
-        spent += info == CREDIT ? 0 : cost(bytes);
+        spent += info <= INVITATION ? 0 : cost(bytes);
         link.send(port, stamp(announced, sendersEpoch), info, body, bytes);
     }
 
@@ -150,6 +153,14 @@ public class Flow {
         sinkAt = at;
         room = most;
         reader = Thread.currentThread();
+    }
+
+    /** Grants the credit for the posted receive's message now, so that its sender need not stop for a round trip. */
+    public final void invite(long bytes) {
+        if (bytes > announced - freed + window + SHORTEST_PIECE) {
+            missing = bytes;
+            send(INVITATION, 0, Buffer.NOWHERE, 0);
+        }
     }
 
     /** Whether the posted receive would take this parcel. */
@@ -271,7 +282,7 @@ public class Flow {
             freed += cost(bytes);
             return;
         }
-        if (info != CREDIT) {
+        if (info > INVITATION) {
             Parcel copy = spare;
             if (copy != null && bytes <= ParcelPool.SMALLEST) {
                 spare = null;

@@ -51,13 +51,13 @@ final class Backlog {
 
     /** One sender's parcels for one mailbox, in order. While any lie in the file, later ones follow them there. */
     final class Queue {
-        private final Inflow flow;
+        private final MailFlow flow;
         private final ArrayDeque<Parcel> inHeap = new ArrayDeque<>();
         private final SpillFile.Stream inFile = file.new Stream();
         private long ownFileBytes;
         private boolean closed;
 
-        Queue(Inflow flow) {
+        Queue(MailFlow flow) {
             this.flow = flow;
         }
 

@@ -62,7 +62,7 @@ public final class Drains implements SideWork {
     @Override
     public boolean isDue() {
         for (MailboxState<?> mailbox : mailboxes) {
-            Inflow ended = mailbox.inbox.ended(1);
+            MailFlow ended = mailbox.inbox.ended(1);
             if (ended != null) {
                 throw mailbox.ownerEnded(ended);
             }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * thread may open and list a flow; all else is the owner's.
  */
 final class Inbox implements Wait {
-    final Queue<Inflow> flows = new ConcurrentLinkedQueue<>();
+    final Queue<MailFlow> flows = new ConcurrentLinkedQueue<>();
 
     /** How many drains have returned. */
     int epoch;
@@ -25,31 +25,31 @@ final class Inbox implements Wait {
     volatile boolean anyEnded;
 
     private final MailboxState<?> mailbox;
-    private final @Nullable Inflow[] byRank;
-    private final ArrayDeque<Inflow> withMail = new ArrayDeque<>(2);
+    private final @Nullable MailFlow[] byRank;
+    private final ArrayDeque<MailFlow> withMail = new ArrayDeque<>(2);
     private volatile int listed;
     private boolean closed;
 
     Inbox(MailboxState<?> mailbox) {
         this.mailbox = mailbox;
-        byRank = new Inflow[mailbox.team.members().size()];
+        byRank = new MailFlow[mailbox.team.members().size()];
     }
 
-    Inflow with(int rank) {
-        Inflow flow = byRank[rank];
+    MailFlow with(int rank) {
+        MailFlow flow = byRank[rank];
         if (flow == null) {
-            flow = (Inflow) mailbox.office.links.flow(mailbox.team.members().pe(rank), mailbox.port);
+            flow = (MailFlow) mailbox.office.links.flow(mailbox.team.members().pe(rank), mailbox.port);
             byRank[rank] = flow;
         }
         return flow;
     }
 
-    synchronized @Nullable Inflow open(Link link) {
+    synchronized @Nullable MailFlow open(Link link) {
         if (closed) {
             return null;
         }
-        Inflow flow =
-                new Inflow(mailbox, link, mailbox.port, mailbox.team.members().rankOf(link.pe()));
+        MailFlow flow =
+                new MailFlow(mailbox, link, mailbox.port, mailbox.team.members().rankOf(link.pe()));
         flows.add(flow);
         return flow;
     }
@@ -58,13 +58,13 @@ final class Inbox implements Wait {
         synchronized (this) {
             closed = true;
         }
-        flows.forEach(Inflow::close);
+        flows.forEach(MailFlow::close);
     }
 
     /** The messages that have arrived whole. */
     long arrived() {
         long arrived = 0;
-        for (Inflow flow : flows) {
+        for (MailFlow flow : flows) {
             arrived += flow.messages();
         }
         return arrived;
@@ -75,7 +75,7 @@ final class Inbox implements Wait {
         return listed;
     }
 
-    synchronized void list(Inflow flow) {
+    synchronized void list(MailFlow flow) {
         if (!flow.listed) {
             flow.listed = true;
             withMail.add(flow);
@@ -85,9 +85,9 @@ final class Inbox implements Wait {
 
     /** The flow whose turn it is, of those with a message that may be taken now. */
     @Nullable
-    Inflow next() {
+    MailFlow next() {
         for (int left = listed; left > 0; left--) {
-            Inflow first = first();
+            MailFlow first = first();
             if (first.next() != null) {
                 return first;
             }
@@ -96,13 +96,13 @@ final class Inbox implements Wait {
         return null;
     }
 
-    synchronized Inflow first() {
+    synchronized MailFlow first() {
         return withMail.getFirst();
     }
 
     /** The flag falls before the look, and an arrival is counted before it reads the flag, so one of the two lists it. */
     synchronized void passTurn() {
-        Inflow first = withMail.remove();
+        MailFlow first = withMail.remove();
         first.listed = false;
         if (first.hasMail()) {
             list(first);
@@ -112,12 +112,12 @@ final class Inbox implements Wait {
 
     /** A flow whose member's thread has ended, if there are at least so many. */
     @Nullable
-    Inflow ended(int atLeast) {
+    MailFlow ended(int atLeast) {
         if (!anyEnded) {
             return null;
         }
         int count = 0;
-        for (Inflow flow : flows) {
+        for (MailFlow flow : flows) {
             if (flow.endedThread() != null && ++count >= atLeast) {
                 return flow;
             }

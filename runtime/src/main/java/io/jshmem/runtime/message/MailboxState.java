@@ -174,7 +174,7 @@ public final class MailboxState<T> {
     }
 
     /** Fails the job, since we wait for a member that will never come. */
-    ShmemException ownerEnded(Inflow flow) {
+    ShmemException ownerEnded(MailFlow flow) {
         return office.fail(
                 "PE " + myPe() + " waits on " + this + " for PE " + flow.link.pe() + ", where its thread, "
                         + flow.endedThread() + ", has ended. Keep that thread alive until destroy().",

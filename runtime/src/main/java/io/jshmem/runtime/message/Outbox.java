@@ -12,7 +12,7 @@ final class Outbox implements Wait {
     private static final byte[] NO_BUFFER = {};
 
     final MailboxState<?> mailbox;
-    final Inflow flow;
+    final MailFlow flow;
     byte[] buffer = NO_BUFFER;
     MemorySegment memory = MemorySegment.NULL;
     int fill;
@@ -33,7 +33,7 @@ final class Outbox implements Wait {
     private Buffer contents = Buffer.NOWHERE;
     private long sealed;
 
-    Outbox(MailboxState<?> mailbox, Inflow flow) {
+    Outbox(MailboxState<?> mailbox, MailFlow flow) {
         this.mailbox = mailbox;
         this.flow = flow;
         fixedBytes = mailbox.fixedBytes;
@@ -105,7 +105,7 @@ final class Outbox implements Wait {
         seal();
         limit = -1;
         count(text.length, 1);
-        flow.send(Inflow.NOTICE, mailbox.inbox.epoch, Buffer.of(MemorySegment.ofArray(text)), text.length);
+        flow.send(MailFlow.NOTICE, mailbox.inbox.epoch, Buffer.of(MemorySegment.ofArray(text)), text.length);
     }
 
     /** Seals, and has the next send open it again. */

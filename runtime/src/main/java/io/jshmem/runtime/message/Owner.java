@@ -29,7 +29,7 @@ final class Owner {
     private long sentAtLastPoll;
 
     /** The flows whose senders are short of credit. Any thread adds, under this queue's lock. */
-    private final ArrayDeque<Inflow> pressing = new ArrayDeque<>();
+    private final ArrayDeque<MailFlow> pressing = new ArrayDeque<>();
 
     private volatile int pressingCount;
 
@@ -71,7 +71,7 @@ final class Owner {
         sentAtLastPoll = sent;
     }
 
-    void mustSetAside(Inflow flow) {
+    void mustSetAside(MailFlow flow) {
         synchronized (pressing) {
             pressing.add(flow);
             pressingCount = pressing.size();
@@ -82,7 +82,7 @@ final class Owner {
     boolean setAside() {
         boolean any = false;
         for (int left = pressingCount; left > 0; left--) {
-            Inflow flow;
+            MailFlow flow;
             synchronized (pressing) {
                 flow = pressing.poll();
                 pressingCount = pressing.size();

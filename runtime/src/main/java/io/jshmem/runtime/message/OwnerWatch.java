@@ -52,7 +52,7 @@ final class OwnerWatch implements Thread.UncaughtExceptionHandler {
             return;
         }
         for (MailboxState<?> mailbox : owner.mailboxes) {
-            if (mailbox.sender.hasBuffered() || mailbox.inbox.flows.stream().anyMatch(Inflow::hasMail)) {
+            if (mailbox.sender.hasBuffered() || mailbox.inbox.flows.stream().anyMatch(MailFlow::hasMail)) {
                 fail(mailbox, "has ended with mail left to send or to take", null);
                 return;
             }
@@ -71,7 +71,7 @@ final class OwnerWatch implements Thread.UncaughtExceptionHandler {
                 mailbox.inbox
                         .with(rank)
                         .send(
-                                Inflow.FAREWELL,
+                                MailFlow.FAREWELL,
                                 mailbox.inbox.epoch,
                                 Buffer.of(MemorySegment.ofArray(text)),
                                 text.length);

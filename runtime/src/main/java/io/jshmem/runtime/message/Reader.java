@@ -55,7 +55,7 @@ public final class Reader<T> {
     }
 
     public T receive(int from) {
-        Inflow flow = enter(from);
+        MailFlow flow = enter(from);
         await(flow);
         return take(flow);
     }
@@ -65,8 +65,8 @@ public final class Reader<T> {
         waits.flush();
         while (true) {
             waits.await(inbox, ProgressLoop.FOR_EVER, true);
-            Inflow ended = inbox.ended(mailbox.team.members().size() - 1);
-            Inflow flow = inbox.next();
+            MailFlow ended = inbox.ended(mailbox.team.members().size() - 1);
+            MailFlow flow = inbox.next();
             if (flow != null) {
                 return takeInTurn(flow);
             } else if (ended != null) {
@@ -78,7 +78,7 @@ public final class Reader<T> {
     public Optional<T> tryReceive() {
         requireReceivable("tryReceive");
         waits.flushIfDue();
-        Inflow flow = inbox.next();
+        MailFlow flow = inbox.next();
         if (flow == null) {
             waits.idle();
             flow = inbox.next();
@@ -89,7 +89,7 @@ public final class Reader<T> {
     /** Posts the array first, so that a message which is yet to come goes straight into it. */
     public int receive(int from, T elements, int offset) {
         mailbox.requireRange("receive", elements, offset, 0);
-        Inflow flow = enter(from);
+        MailFlow flow = enter(from);
         try {
             if (mailbox.office.delays != null) {
                 await(flow);
@@ -116,7 +116,7 @@ public final class Reader<T> {
     long handleArrived() {
         long before = inbox.taken;
         for (int turns = inbox.listed(); turns > 0; turns--) {
-            Inflow flow = inbox.first();
+            MailFlow flow = inbox.first();
             for (long upTo = flow.held(); flow.dropped() < upTo && flow.next() != null; ) {
                 handle(flow, Objects.requireNonNull(delivery));
             }
@@ -125,10 +125,10 @@ public final class Reader<T> {
         return inbox.taken - before;
     }
 
-    private void handle(Inflow flow, Delivery<T> receiver) {
+    private void handle(MailFlow flow, Delivery<T> receiver) {
         Parcel head = Objects.requireNonNull(flow.peek());
         int left = head.left;
-        if (head.info == Inflow.NOTICE) {
+        if (head.info == MailFlow.NOTICE) {
             ShmemException notice = new ShmemException(new String(head.bytes, 0, head.length, UTF_8));
             head.left = 0;
             took(flow, head, left);
@@ -152,21 +152,21 @@ public final class Reader<T> {
         }
     }
 
-    private Inflow enter(int from) {
+    private MailFlow enter(int from) {
         requireReceivable("receive");
         mailbox.requireMember("receive from", from);
         waits.flush();
         return inbox.with(from);
     }
 
-    private void await(Inflow flow) {
+    private void await(MailFlow flow) {
         while (flow.next() == null) {
             waitOnce(flow);
         }
     }
 
     /** A farewell comes after all of its sender's mail. */
-    private void waitOnce(Inflow flow) {
+    private void waitOnce(MailFlow flow) {
         if (flow.endedThread() != null && !flow.hasMail() && flow.length() < 0) {
             throw mailbox.ownerEnded(flow);
         }
@@ -174,7 +174,7 @@ public final class Reader<T> {
     }
 
     /** Once a message has begun, its sender is in the call that sends it, so this ignores an interrupt. */
-    private long finish(Inflow flow) {
+    private long finish(MailFlow flow) {
         try {
             while (flow.isReceiving()) {
                 if (!flow.pull()) {
@@ -190,7 +190,7 @@ public final class Reader<T> {
         return flow.length();
     }
 
-    private T takeInTurn(Inflow flow) {
+    private T takeInTurn(MailFlow flow) {
         long dropped = flow.dropped();
         try {
             return take(flow);
@@ -203,7 +203,7 @@ public final class Reader<T> {
 
     /** The message counts as taken even if it cannot be decoded, but not if the heap has no room for its bytes. */
     @SuppressWarnings("unchecked") // The members agreed on the type.
-    private T take(Inflow flow) {
+    private T take(MailFlow flow) {
         Parcel head = Objects.requireNonNull(flow.peek());
         Class<?> elementType = mailbox.elementType;
         int length = (int) lengthOfNext(head);
@@ -234,7 +234,7 @@ public final class Reader<T> {
         return elementType == null ? format.read((byte[]) whole, 0, length) : (T) whole;
     }
 
-    private int copyPacked(Inflow flow, Parcel head, long at, long room) {
+    private int copyPacked(MailFlow flow, Parcel head, long at, long room) {
         long length = lengthOfNext(head);
         if (length > room) {
             throw new IllegalArgumentException("PE " + mailbox.office.health.myPe() + ": the next message from PE "
@@ -255,7 +255,7 @@ public final class Reader<T> {
                 : mailbox.fixedBytes > 0 ? mailbox.fixedBytes : ParcelBytes.getInt(head.bytes, head.at);
     }
 
-    private void took(Inflow flow, Parcel head, int leftBefore) {
+    private void took(MailFlow flow, Parcel head, int leftBefore) {
         inbox.taken += leftBefore - head.left;
         if (head.left == 0) {
             flow.drop();

@@ -34,7 +34,7 @@ public final class Receivers {
 
     /** Handles mail until a member's answer is among it. An interrupt ends the wait. */
     public void runUntil(BooleanSupplier answered, int rank) {
-        Inflow flow = mailboxes[0].inbox.with(rank);
+        MailFlow flow = mailboxes[0].inbox.with(rank);
         Wait anyMail = new Wait() {
             @Override
             public boolean isOver() {

@@ -180,7 +180,7 @@ final class Rounds {
         Tally theirs = attachments.arrived;
         int attached = ballot.isAgreed() ? ours.attached : 0;
         ballot.write(ours.words, 0, round, attached);
-        team.links().transfer(to, ours, 0, (long) ballot.byteSize() + attached, from, theirs, 0);
+        team.links().transfer(to, ours, 0, (long) ballot.byteSize() + attached, from, theirs, 0, 0);
         theirs.attached = Ballot.attachedBytes(theirs.words, 0);
     }
 

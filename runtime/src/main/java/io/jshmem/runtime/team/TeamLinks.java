@@ -47,7 +47,7 @@ public final class TeamLinks extends CollectiveWait {
         if (profile != null && to != NOBODY && sent > 0) {
             profile.moved(team.members().pe(to), sent, 1);
         }
-        transfer(sent > 0 ? to : NOBODY, source, sourceAt, sent, received > 0 ? from : NOBODY, dest, destAt);
+        transfer(sent > 0 ? to : NOBODY, source, sourceAt, sent, received > 0 ? from : NOBODY, dest, destAt, received);
     }
 
     /**
@@ -74,13 +74,14 @@ public final class TeamLinks extends CollectiveWait {
         }
     }
 
-    /** As {@link #exchange}, where the message that comes may have any length. */
-    void transfer(int to, Buffer source, long sourceAt, long sent, int from, Buffer dest, long destAt) {
+    /** As {@link #exchange}, where the message that comes has at least {@code least} bytes. */
+    void transfer(int to, Buffer source, long sourceAt, long sent, int from, Buffer dest, long destAt, long least) {
         try {
             out = to == NOBODY ? null : flow(to);
             in = from == NOBODY ? null : from == to ? out : flow(from);
             if (in != null) {
                 in.expect(dest, destAt, Long.MAX_VALUE);
+                in.invite(least);
             }
             if (out != null) {
                 out.begin(source, sourceAt, sent, 0);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A mailbox's flow with one member, and the wait for that member's mail. In the order sent, its parcels are: the one being
  * read, those set aside, and those that still use the sender's credit.
  */
-final class Inflow extends Flow implements Wait {
+final class MailFlow extends Flow implements Wait {
     /** The info of a parcel with a text in place of one message: a service's answer that failed. */
     static final long NOTICE = -(1L << 32) - 1;
 
@@ -40,7 +40,7 @@ final class Inflow extends Flow implements Wait {
     private volatile @Nullable String endedThread;
     private int lastEpoch;
 
-    Inflow(MailboxState<?> mailbox, Link link, long port, int rank) {
+    MailFlow(MailboxState<?> mailbox, Link link, long port, int rank) {
         super(link, port);
         this.mailbox = mailbox;
         this.rank = rank;
