@@ -77,7 +77,8 @@ public final class Mailbox<T> {
 
     /** Sets the receiver, which also gets what lay ready. It is local, and may be called at any time outside a receiver. */
     public void onReceive(Receiver<? super T> receiver) {
-        state.reader.onReceive(ReceiverLoops.of(state.format, Objects.requireNonNull(receiver, "receiver")));
+        Objects.requireNonNull(receiver, "receiver");
+        state.reader.onReceive(ReceiverLoops.of(state.format, receiver, receiver.getClass()));
     }
 
     /**

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and keeps the copies of {@link ReceiverLoop}. A new mailbox with a known receiver finds its loop compiled. */
 final class ReceiverLoops {
+    /** By a class of the program's, so that they end with its class loader. */
     private static final ClassValue<Map<Format<?>, MethodHandle>> CONSTRUCTORS = new ClassValue<>() {
         @Override
-        protected Map<Format<?>, MethodHandle> computeValue(Class<?> receiverClass) {
+        protected Map<Format<?>, MethodHandle> computeValue(Class<?> programs) {
             return Collections.synchronizedMap(new IdentityHashMap<>());
         }
     };
@@ -25,11 +26,11 @@ final class ReceiverLoops {
     private ReceiverLoops() {}
 
     @SuppressWarnings("unchecked") // The copy implements what the original does.
-    static <T> Delivery<T> of(Format<T> format, Mailbox.Receiver<? super T> receiver) {
+    static <T> Delivery<T> of(Format<T> format, Mailbox.Receiver<? super T> receiver, Class<?> programs) {
         if (format.fixedBytes() <= 0) {
             return new ReceiverLoop<>(receiver, format);
         }
-        MethodHandle constructor = CONSTRUCTORS.get(receiver.getClass()).computeIfAbsent(format, ReceiverLoops::copy);
+        MethodHandle constructor = CONSTRUCTORS.get(programs).computeIfAbsent(format, ReceiverLoops::copy);
         try {
             return (Delivery<T>) constructor.invoke(receiver, format);
         } catch (RuntimeException | Error e) {

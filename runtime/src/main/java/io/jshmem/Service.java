@@ -53,17 +53,23 @@ public final class Service<Q, R> {
         this.answers = answers;
         callers = new ArrayDeque[members];
         questions.answerThrough(answers);
-        questions.reader.onReceive(ReceiverLoops.of(questions.format, (from, question) -> {
-            R answer = handler.answer(from, question);
-            answers.sender.send(from, Objects.requireNonNull(answer, "the handler returned null"));
-        }));
+        questions.reader.onReceive(ReceiverLoops.of(
+                questions.format,
+                (from, question) -> {
+                    R answer = handler.answer(from, question);
+                    answers.sender.send(from, Objects.requireNonNull(answer, "the handler returned null"));
+                },
+                handler.getClass()));
         questions.reader.onFailure((from, cause, _) -> refuse(from, cause));
-        answers.reader.onReceive(ReceiverLoops.of(answers.format, (from, answer) -> {
-            Consumer<? super R> then = callersOf(from).remove();
-            inThen = true;
-            then.accept(answer);
-            inThen = false;
-        }));
+        answers.reader.onReceive(ReceiverLoops.of(
+                answers.format,
+                (from, answer) -> {
+                    Consumer<? super R> then = callersOf(from).remove();
+                    inThen = true;
+                    then.accept(answer);
+                    inThen = false;
+                },
+                handler.getClass()));
         answers.reader.onFailure(this::noAnswer);
     }
 

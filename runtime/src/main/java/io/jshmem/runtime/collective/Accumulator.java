@@ -19,26 +19,27 @@ final class Accumulator implements Attachments.Reducer {
 
     private final Object resultArray;
     private final Object operandArray;
-    private final MemorySegment results;
-    private final MemorySegment operands;
+    private final ArrayBuffer results;
+    private final ArrayBuffer operands;
 
     Accumulator(Reduction reduction, int blockBytes) {
         this.reduction = reduction;
         this.blockBytes = blockBytes;
         resultArray = newBlock(reduction.type(), blockBytes / reduction.type().width());
         operandArray = newBlock(reduction.type(), blockBytes / reduction.type().width());
-        results = Objects.requireNonNull(ArrayBuffer.of(resultArray).segment());
-        operands = Objects.requireNonNull(ArrayBuffer.of(operandArray).segment());
+        results = ArrayBuffer.of(resultArray);
+        operands = ArrayBuffer.of(operandArray);
     }
 
     void load(Buffer source, long at, long bytes) {
-        source.read(at, results, 0, bytes);
+        results.copyFrom(0, source, at, bytes);
     }
 
     void loadIdentity(long bytes) {
         Element type = reduction.type();
+        MemorySegment memory = Objects.requireNonNull(results.segment());
         for (long at = 0; at < bytes; at += type.width()) {
-            type.store(results, at, reduction.identity(at / type.width()));
+            type.store(memory, at, reduction.identity(at / type.width()));
         }
     }
 
@@ -49,7 +50,7 @@ final class Accumulator implements Attachments.Reducer {
 
     /** The first half of {@link #add}, for a caller that is about to overwrite the source. */
     void stage(Buffer source, long at, long bytes) {
-        source.read(at, operands, 0, bytes);
+        operands.copyFrom(0, source, at, bytes);
     }
 
     void addStaged(long bytes) {
@@ -61,11 +62,11 @@ final class Accumulator implements Attachments.Reducer {
     }
 
     void loadStaged(long bytes) {
-        MemorySegment.copy(operands, 0, results, 0, bytes);
+        results.copyFrom(0, operands, 0, bytes);
     }
 
     void store(Buffer dest, long at, long bytes) {
-        dest.write(at, results, 0, bytes);
+        dest.copyFrom(at, results, 0, bytes);
     }
 
     @Override
@@ -91,7 +92,7 @@ final class Accumulator implements Attachments.Reducer {
                 for (long done = 0; done < count; done += blockBytes) {
                     long block = Math.min(blockBytes, count - done);
                     load(own, at + done, block);
-                    MemorySegment.copy(from, fromAt + done, operands, 0, block);
+                    operands.write(0, from, fromAt + done, block);
                     addStaged(block);
                     store(dest, at + done, block);
                 }

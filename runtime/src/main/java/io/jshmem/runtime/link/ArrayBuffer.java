@@ -1,9 +1,15 @@
 package io.jshmem.runtime.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_CHAR_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +19,6 @@ public final class ArrayBuffer extends Buffer {
     private static final byte[] NOTHING = {};
 
     private Object array = NOTHING;
-    private ValueLayout element = JAVA_BYTE;
     private int shift;
 
     /** Weak, so that it does not keep the program's array. */
@@ -25,23 +30,14 @@ public final class ArrayBuffer extends Buffer {
         return new ArrayBuffer().hold(array);
     }
 
-    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it is optimised.
     public ArrayBuffer hold(Object primitives) {
         array = primitives;
-        if (primitives instanceof double[]) {
-            return holds(ValueLayout.JAVA_DOUBLE_UNALIGNED, 3);
-        } else if (primitives instanceof long[]) {
-            return holds(ValueLayout.JAVA_LONG_UNALIGNED, 3);
-        } else if (primitives instanceof int[]) {
-            return holds(ValueLayout.JAVA_INT_UNALIGNED, 2);
-        } else if (primitives instanceof float[]) {
-            return holds(ValueLayout.JAVA_FLOAT_UNALIGNED, 2);
-        } else if (primitives instanceof short[]) {
-            return holds(ValueLayout.JAVA_SHORT_UNALIGNED, 1);
-        } else if (primitives instanceof char[]) {
-            return holds(ValueLayout.JAVA_CHAR_UNALIGNED, 1);
-        }
-        return holds(JAVA_BYTE, 0);
+        shift = primitives instanceof double[] || primitives instanceof long[]
+                ? 3
+                : primitives instanceof int[] || primitives instanceof float[]
+                        ? 2
+                        : primitives instanceof short[] || primitives instanceof char[] ? 1 : 0;
+        return this;
     }
 
     /** Lets go of the array, and remembers its type. */
@@ -63,24 +59,12 @@ public final class ArrayBuffer extends Buffer {
 
     @Override
     public void read(long at, MemorySegment to, long toAt, long count) {
-        if (array instanceof boolean[] flags) {
-            for (int i = 0; i < count; i++) {
-                to.set(ValueLayout.JAVA_BOOLEAN, toAt + i, flags[(int) at + i]);
-            }
-        } else {
-            MemorySegment.copy(array, elementsIn(at), to, element, toAt, elementsIn(count));
-        }
+        copy(elementsIn(at), elementsIn(count), to, toAt, true);
     }
 
     @Override
     public void write(long at, MemorySegment from, long fromAt, long count) {
-        if (array instanceof boolean[] flags) {
-            for (int i = 0; i < count; i++) {
-                flags[(int) at + i] = from.get(ValueLayout.JAVA_BOOLEAN, fromAt + i);
-            }
-        } else {
-            MemorySegment.copy(from, element, fromAt, array, elementsIn(at), elementsIn(count));
-        }
+        copy(elementsIn(at), elementsIn(count), from, fromAt, false);
     }
 
     @Override
@@ -117,9 +101,39 @@ public final class ArrayBuffer extends Buffer {
         return made;
     }
 
-    private ArrayBuffer holds(ValueLayout layout, int widthShift) {
-        element = layout;
-        shift = widthShift;
-        return this;
+    /**
+     * With a constant layout, the JIT folds most of the JDK's checks. And it inlines no method of over 325 bytes, so it
+     * compiles those copies once here, and not again in every caller during a job's first second.
+     */
+    @SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it is optimised.
+    private void copy(int index, int count, MemorySegment other, long at, boolean out) {
+        if (array instanceof double[] doubles) {
+            if (out) MemorySegment.copy(doubles, index, other, JAVA_DOUBLE_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_DOUBLE_UNALIGNED, at, doubles, index, count);
+        } else if (array instanceof long[] longs) {
+            if (out) MemorySegment.copy(longs, index, other, JAVA_LONG_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_LONG_UNALIGNED, at, longs, index, count);
+        } else if (array instanceof int[] ints) {
+            if (out) MemorySegment.copy(ints, index, other, JAVA_INT_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_INT_UNALIGNED, at, ints, index, count);
+        } else if (array instanceof float[] floats) {
+            if (out) MemorySegment.copy(floats, index, other, JAVA_FLOAT_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_FLOAT_UNALIGNED, at, floats, index, count);
+        } else if (array instanceof byte[] bytes) {
+            if (out) MemorySegment.copy(bytes, index, other, JAVA_BYTE, at, count);
+            else MemorySegment.copy(other, JAVA_BYTE, at, bytes, index, count);
+        } else if (array instanceof short[] shorts) {
+            if (out) MemorySegment.copy(shorts, index, other, JAVA_SHORT_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_SHORT_UNALIGNED, at, shorts, index, count);
+        } else if (array instanceof char[] chars) {
+            if (out) MemorySegment.copy(chars, index, other, JAVA_CHAR_UNALIGNED, at, count);
+            else MemorySegment.copy(other, JAVA_CHAR_UNALIGNED, at, chars, index, count);
+        } else {
+            boolean[] flags = (boolean[]) array;
+            for (int i = 0; i < count; i++) {
+                if (out) other.set(JAVA_BOOLEAN, at + i, flags[index + i]);
+                else flags[index + i] = other.get(JAVA_BOOLEAN, at + i);
+            }
+        }
     }
 }

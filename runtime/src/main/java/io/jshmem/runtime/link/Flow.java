@@ -280,8 +280,12 @@ public class Flow {
         if (reader == Thread.currentThread() && held == dropped && accepts(info)) {
             place(info, memory, at, bytes);
             freed += cost(bytes);
-            return;
+        } else {
+            arriveUnexpected(stamp, info, memory, at, bytes);
         }
+    }
+
+    private void arriveUnexpected(long stamp, long info, MemorySegment memory, long at, int bytes) {
         if (info > INVITATION) {
             Parcel copy = spare;
             if (copy != null && bytes <= ParcelPool.SMALLEST) {

@@ -39,7 +39,14 @@ public final class Bell {
     public void ring() {
         int word = view.get(0);
         VarHandle.acquireFence();
-        if ((word & 1) != 0 && WORD.compareAndSet(memory, offset, word, word + 1)) {
+        if ((word & 1) != 0) {
+            wake(word);
+        }
+    }
+
+    /** Apart, since the JIT inlines a handle's code into even the rarest branch. */
+    private void wake(int word) {
+        if (WORD.compareAndSet(memory, offset, word, word + 1)) {
             Futex.wakeAll(memory, offset);
         }
     }
