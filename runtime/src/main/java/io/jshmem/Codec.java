@@ -163,6 +163,11 @@ public final class Codec<T> {
         return "Codec<" + format.name() + ">";
     }
 
+    @Nullable
+    Class<?> type() {
+        return type;
+    }
+
     Format<T> format() {
         return format;
     }

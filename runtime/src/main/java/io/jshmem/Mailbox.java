@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.runtime.message.Delivery;
 import io.jshmem.runtime.message.Drains;
 import io.jshmem.runtime.message.MailboxState;
 import io.jshmem.runtime.message.Sender;
@@ -28,7 +29,7 @@ import java.util.Optional;
  *
  * @param <T> the type of the messages
  */
-public final class Mailbox<T> {
+public class Mailbox<T> {
     /**
      * Handles messages. It runs on the mailbox's thread, only inside that mailbox's {@code send}, {@code poll}, {@code
      * drain} and {@code destroy}, and never inside any receiver; so it needs no locks. It may send, and use one-sided
@@ -44,12 +45,22 @@ public final class Mailbox<T> {
 
     private static final long MOST_AHEAD = 1L << 30;
 
-    private final MailboxState<T> state;
-    private final Sender<T> sender;
+    private static final Copies FIXED = new Copies(FixedMailbox.class);
+    private static final Copies LOOPS = new Copies(ReceiverLoop.class);
+
+    final MailboxState<T> state;
+    final Sender<T> sender;
 
     Mailbox(MailboxState<T> state) {
         this.state = state;
         sender = state.sender;
+    }
+
+    @SuppressWarnings("unchecked") // A copy extends what the original does.
+    static <T> Mailbox<T> of(MailboxState<T> state, Codec<T> codec) {
+        return state.fixedBytes > 0
+                ? (Mailbox<T>) FIXED.newInstance(Objects.requireNonNull(codec.type()), state.format, state)
+                : new Mailbox<>(state);
     }
 
     /** Has errors and the hang report call this mailbox {@code name}, on this member. Returns it. */
@@ -77,8 +88,15 @@ public final class Mailbox<T> {
 
     /** Sets the receiver, which also gets what lay ready. It is local, and may be called at any time outside a receiver. */
     public void onReceive(Receiver<? super T> receiver) {
-        Objects.requireNonNull(receiver, "receiver");
-        state.reader.onReceive(ReceiverLoops.of(state.format, receiver, receiver.getClass()));
+        onReceive(receiver, Objects.requireNonNull(receiver, "receiver").getClass());
+    }
+
+    @SuppressWarnings("unchecked") // A copy implements what the original does.
+    void onReceive(Receiver<? super T> receiver, Class<?> programs) {
+        state.reader.onReceive(
+                state.fixedBytes > 0
+                        ? (Delivery<T>) LOOPS.newInstance(programs, state.format, receiver, state.format)
+                        : new ReceiverLoop<>(receiver, state.format));
     }
 
     /**
@@ -86,7 +104,9 @@ public final class Mailbox<T> {
      * computes. If the receiver throws, so does this, and the message has been sent.
      */
     public void send(int pe, T message) {
-        sender.send(pe, message);
+        if (sender.append(pe, message)) {
+            sender.keepPace(pe);
+        }
     }
 
     /**
@@ -174,6 +194,10 @@ public final class Mailbox<T> {
      */
     public void destroy() {
         Drains.destroy(state.receivers());
+    }
+
+    boolean append(int pe, T message) {
+        return sender.append(pe, message);
     }
 
     /** Names the mailbox as messages do. */

@@ -7,13 +7,12 @@ import io.jshmem.runtime.message.Delivery;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The loop that hands messages to a receiver. {@link ReceiverLoops} makes a copy of this class for each class of receiver
- * and each format of a fixed size. The JIT then sees one of each at these calls, inlines both, and allocates no message.
- */
+/** The loop that hands messages to a receiver. It has {@link Copies} for each class of receiver and format of a fixed size. */
 final class ReceiverLoop<T> implements Delivery<T> {
     /** Null in this class itself, which serves the other formats. */
-    private static final @Nullable Format<?> FORMAT = ReceiverLoops.formatOf(MethodHandles.lookup());
+    private static final @Nullable Format<?> FORMAT = Copies.formatOf(MethodHandles.lookup());
+
+    private static final boolean TAGGED = FORMAT != null && FORMAT.isUnion();
 
     private final Mailbox.Receiver<? super T> receiver;
     private final Format<T> anyFormat;
@@ -29,6 +28,7 @@ final class ReceiverLoop<T> implements Delivery<T> {
     }
 
     @Override
+    @SuppressWarnings({"DuplicateBranches", "IfChainToSwitch"}) // See below.
     public void deliverAll(int from, Parcel parcel, int size) {
         @SuppressWarnings("unchecked") // The copy was made for this mailbox's format.
         Format<T> format = FORMAT != null ? (Format<T>) FORMAT : anyFormat;
@@ -40,7 +40,13 @@ final class ReceiverLoop<T> implements Delivery<T> {
             at += size > 0 ? size : Integer.BYTES + length;
             parcel.at = at;
             parcel.left = left;
-            to.receive(from, format.read(bytes, at - length, length));
+            int start = at - length;
+            int tag = TAGGED ? bytes[start] : -1;
+            // In each branch the JIT knows the record's class. Where several meet in one call, it must allocate them.
+            if (tag == 0) to.receive(from, format.read(bytes, start, length));
+            else if (tag == 1) to.receive(from, format.read(bytes, start, length));
+            else if (tag == 2) to.receive(from, format.read(bytes, start, length));
+            else to.receive(from, format.read(bytes, start, length));
         }
     }
 }

@@ -38,6 +38,7 @@ public final class Service<Q, R> {
         R answer(int from, Q question);
     }
 
+    private final Mailbox<Q> asking;
     private final MailboxState<Q> questions;
     private final MailboxState<R> answers;
 
@@ -48,28 +49,23 @@ public final class Service<Q, R> {
     private boolean inThen;
 
     @SuppressWarnings({"unchecked", "rawtypes"}) // An array of a generic type.
-    Service(MailboxState<Q> questions, MailboxState<R> answers, Handler<Q, R> handler, int members) {
-        this.questions = questions;
-        this.answers = answers;
+    Service(Mailbox<Q> asking, Mailbox<R> answering, Handler<Q, R> handler, int members) {
+        this.asking = asking;
+        questions = asking.state;
+        answers = answering.state;
         callers = new ArrayDeque[members];
         questions.answerThrough(answers);
-        questions.reader.onReceive(ReceiverLoops.of(
-                questions.format,
-                (from, question) -> {
-                    R answer = handler.answer(from, question);
-                    answers.sender.send(from, Objects.requireNonNull(answer, "the handler returned null"));
-                },
-                handler.getClass()));
+        asking.onReceive((from, question) -> {
+            R answer = handler.answer(from, question);
+            answering.send(from, Objects.requireNonNull(answer, "the handler returned null"));
+        }, handler.getClass());
         questions.reader.onFailure((from, cause, _) -> refuse(from, cause));
-        answers.reader.onReceive(ReceiverLoops.of(
-                answers.format,
-                (from, answer) -> {
-                    Consumer<? super R> then = callersOf(from).remove();
-                    inThen = true;
-                    then.accept(answer);
-                    inThen = false;
-                },
-                handler.getClass()));
+        answering.onReceive((from, answer) -> {
+            Consumer<? super R> then = callersOf(from).remove();
+            inThen = true;
+            then.accept(answer);
+            inThen = false;
+        }, handler.getClass());
         answers.reader.onFailure(this::noAnswer);
     }
 
@@ -100,7 +96,7 @@ public final class Service<Q, R> {
      */
     public void call(int pe, Q question, Consumer<? super R> then) {
         Objects.requireNonNull(then, "then");
-        boolean full = questions.sender.append(pe, question);
+        boolean full = asking.append(pe, question);
         callersOf(pe).add(then);
         if (full) {
             questions.sender.keepPace(pe);

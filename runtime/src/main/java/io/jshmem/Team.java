@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.collective.Collects;
 import io.jshmem.runtime.collective.Exchanges;
 import io.jshmem.runtime.collective.Operand;
@@ -8,7 +7,6 @@ import io.jshmem.runtime.collective.Reduction;
 import io.jshmem.runtime.collective.Reductions;
 import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.memory.Span;
-import io.jshmem.runtime.message.MailboxState;
 import io.jshmem.runtime.startup.RunningPe;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
@@ -481,8 +479,7 @@ public final class Team {
 
     private <T> Mailbox<T> newMailbox(Supplier<String> name, Supplier<Codec<T>> codec) {
         try (var _ = state.begin(() -> "newMailbox(" + name.get() + ")")) {
-            return new Mailbox<>(self.post()
-                    .create(state, state.voting().checked(() -> codec.get().format()), 0));
+            return mailbox(checked(codec), 0);
         }
     }
 
@@ -493,16 +490,24 @@ public final class Team {
             Service.Handler<Q, R> handler) {
         try (var _ = state.enter(
                 () -> "newService(" + names.get() + ")", () -> Objects.requireNonNull(handler, "handler"))) {
-            Format<Q> asked = state.voting().checked(() -> questions.get().format());
-            Format<R> answered = state.voting().checked(() -> answers.get().format());
-            MailboxState<Q> first = self.post().create(state, asked, answered.fingerprint());
+            Codec<Q> asked = checked(questions);
+            Codec<R> answered = checked(answers);
+            Mailbox<Q> first = mailbox(asked, answered.format().fingerprint());
             try {
-                return new Service<>(first, self.post().create(state, answered, 1), handler, nPes());
+                return new Service<>(first, mailbox(answered, 1), handler, nPes());
             } catch (RuntimeException | Error e) {
-                self.post().end(first);
+                self.post().end(first.state);
                 throw e;
             }
         }
+    }
+
+    private <T> Codec<T> checked(Supplier<Codec<T>> codec) {
+        return state.voting().checked(() -> Objects.requireNonNull(codec.get(), "codec"));
+    }
+
+    private <T> Mailbox<T> mailbox(Codec<T> codec, long use) {
+        return Mailbox.of(self.post().create(state, codec.format(), use), codec);
     }
 
     private static String nameOf(@Nullable Class<?> type) {

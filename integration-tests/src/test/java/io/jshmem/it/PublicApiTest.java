@@ -54,6 +54,10 @@ class PublicApiTest {
     void everyTypeButTheFunctionsIsFinalOrSealed() {
         assertThat(publicTypes())
                 .filteredOn(type -> !Modifier.isFinal(type.getModifiers()) && !type.isSealed())
+                // The JVM lets no hidden class extend a sealed one, so Mailbox has no constructor for others to call.
+                .filteredOn(type -> type.isInterface()
+                        || Arrays.stream(type.getDeclaredConstructors())
+                                .anyMatch(made -> (made.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0))
                 .containsExactlyInAnyOrder(
                         Program.class,
                         Codec.Encoder.class,

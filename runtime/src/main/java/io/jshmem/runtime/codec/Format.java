@@ -81,6 +81,11 @@ public interface Format<T> {
         return false;
     }
 
+    /** Whether a value's first byte says which record of a sealed interface it is. */
+    default boolean isUnion() {
+        return false;
+    }
+
     /** Whether the type holds a set or a map, whose order shows in the bytes although {@code equals} ignores it. */
     default boolean hasSetOrMap() {
         return false;

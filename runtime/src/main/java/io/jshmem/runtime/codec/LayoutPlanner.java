@@ -49,7 +49,7 @@ final class LayoutPlanner {
         }
         long fingerprint = Wire.fingerprint(planner.description);
         if (layout instanceof FixedLayout fixed) {
-            return new FixedFormat<>(name, fingerprint, fixed.bytes(), fixed);
+            return new FixedFormat<>(name, fingerprint, fixed.bytes(), type.isInterface(), fixed);
         }
         boolean oneByte = layout instanceof EnumLayout values
                 && Wire.countBytes(values.constants().size()) == 1;

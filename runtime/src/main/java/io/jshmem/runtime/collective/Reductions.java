@@ -54,7 +54,16 @@ public final class Reductions {
         }
         voting.agree(Signature.of("allReduce", reduction.signature(), dest.signature(), src.signature()));
         if (attached && allReadAll) {
-            combineAttachments(sums, dest.buffer(), src.buffer(), bytes);
+            for (int rank = 0; rank < size; rank++) {
+                Buffer holder = rank == me ? src.buffer() : attachments.holder(rank);
+                long at = rank == me ? 0 : attachments.sharedPlace();
+                if (rank == 0) {
+                    sums.load(holder, at, bytes);
+                } else {
+                    sums.add(holder, at, bytes);
+                }
+            }
+            sums.store(dest.buffer(), 0, bytes);
         } else if (attached) {
             attachments.copy(me, 0, dest.buffer(), 0, bytes);
         } else if (inPlace.canReach(src)) {
@@ -93,20 +102,6 @@ public final class Reductions {
             team.stream(() -> pipelines.scan(sums, dest.buffer(), src.buffer(), src.byteSize(), inclusive));
             Guarded.conclude(voting, dest, src);
         }
-    }
-
-    private void combineAttachments(Accumulator sums, Buffer dest, Buffer src, long bytes) {
-        Attachments attachments = voting.attachments();
-        for (int rank = 0; rank < size; rank++) {
-            Buffer holder = rank == me ? src : attachments.holder(rank);
-            long at = rank == me ? 0 : attachments.sharedPlace();
-            if (rank == 0) {
-                sums.load(holder, at, bytes);
-            } else {
-                sums.add(holder, at, bytes);
-            }
-        }
-        sums.store(dest, 0, bytes);
     }
 
     /** One for each type, no larger than its reductions have needed. */

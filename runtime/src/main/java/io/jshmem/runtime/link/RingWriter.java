@@ -65,14 +65,25 @@ final class RingWriter implements Carrier {
         int start = (int) written & (size - 1);
         // Padding counts only once the parcel fits too, so that the peer never has to be told of it alone.
         int padding = start + bytes > size ? size - start : 0;
-        if (!hasRoom(padding + bytes)) {
-            return false;
+        // A line stays free, for the zero that ends the records.
+        long mustBeRead = written + padding + bytes + LINE - size;
+        if (knownRead < mustBeRead) {
+            knownRead = Words.getAcquire(table, readWord);
+            if (knownRead < mustBeRead) {
+                long now = System.nanoTime();
+                fullSince = fullSince == 0 ? now : fullSince;
+                peer.wake(now - fullSince > FULL_NANOS);
+                return false;
+            }
+            fullSince = 0;
         }
         int index = padding > 0 ? 0 : start / Long.BYTES;
         body.read(at, ring, (long) index * Long.BYTES + Parcel.HEADER_BYTES, length);
         written += padding + bytes;
         words.put(((int) written & (size - 1)) / Long.BYTES, 0);
-        words.put(index + 1, port).put(index + 2, stamp).put(index + 3, info);
+        words.put(index + 1, port);
+        words.put(index + 2, stamp);
+        words.put(index + 3, info);
         Words.setRelease(words, index, Parcel.HEADER_BYTES + length);
         if (padding > 0) {
             Words.setRelease(words, start / Long.BYTES, PADDING);
@@ -107,21 +118,5 @@ final class RingWriter implements Carrier {
                 telling.set(false);
             }
         }
-    }
-
-    /** A line stays free, for the zero that ends the records. */
-    private boolean hasRoom(int bytes) {
-        if (written + bytes + LINE - knownRead <= size) {
-            return true;
-        }
-        knownRead = Words.getAcquire(table, readWord);
-        if (written + bytes + LINE - knownRead <= size) {
-            fullSince = 0;
-            return true;
-        }
-        long now = System.nanoTime();
-        fullSince = fullSince == 0 ? now : fullSince;
-        peer.wake(now - fullSince > FULL_NANOS);
-        return false;
     }
 }

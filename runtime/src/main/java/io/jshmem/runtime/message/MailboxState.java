@@ -27,7 +27,7 @@ public final class MailboxState<T> {
     final int load;
 
     /** Of every message, or 0 if it varies. */
-    final int fixedBytes;
+    public final int fixedBytes;
 
     /** If the messages are arrays of primitives, which travel as they lie. */
     final @Nullable Class<?> elementType;

@@ -37,17 +37,26 @@ public final class Sender<T> {
         byRank = new Outbox[mailbox.team.members().size()];
     }
 
-    public void send(int rank, T message) {
-        Outbox outbox = write(rank, message);
-        if (outbox.fill > outbox.limit) {
-            keepPace(outbox);
-        }
-    }
-
     /** The first half of a send, which runs no receiver. If it says so, {@link #keepPace(int)} must follow. */
     public boolean append(int rank, T message) {
-        Outbox outbox = write(rank, message);
+        if (message == null) {
+            throw mailbox.nullMessage();
+        }
+        Outbox outbox = outbox(rank);
+        writeVarying(outbox, message);
         return outbox.fill > outbox.limit;
+    }
+
+    /** The same for a fixed size. Where {@code known} is a constant, no message is allocated: no slow way is given it. */
+    public boolean appendFixed(int rank, T message, Format<T> known) {
+        if (message == null) {
+            throw mailbox.nullMessage();
+        }
+        Outbox outbox = outbox(rank);
+        byte[] buffer = outbox.buffer;
+        int fill = known.write(message, buffer, outbox.fill, buffer.length);
+        outbox.fill = fill;
+        return fill > outbox.limit;
     }
 
     public void keepPace(int rank) {
@@ -115,21 +124,6 @@ public final class Sender<T> {
         outbox.resetLimit();
         mailbox.owner.mustFlush(outbox);
         outbox.open = true;
-        return outbox;
-    }
-
-    /** Where the JIT inlines this and the format, a record of primitives is never allocated: no slow way is given it. */
-    private Outbox write(int rank, T message) {
-        if (message == null) {
-            throw mailbox.nullMessage();
-        }
-        Outbox outbox = outbox(rank);
-        if (fixed) {
-            byte[] buffer = outbox.buffer;
-            outbox.fill = format.write(message, buffer, outbox.fill, buffer.length);
-        } else {
-            writeVarying(outbox, message);
-        }
         return outbox;
     }
 

@@ -46,7 +46,7 @@ public final class Bell {
 
     /** Apart, since the JIT inlines a handle's code into even the rarest branch. */
     private void wake(int word) {
-        if (WORD.compareAndSet(memory, offset, word, word + 1)) {
+        if (view.get(0) == word && WORD.compareAndSet(memory, offset, word, word + 1)) {
             Futex.wakeAll(memory, offset);
         }
     }
