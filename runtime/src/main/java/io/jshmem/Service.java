@@ -55,17 +55,21 @@ public final class Service<Q, R> {
         answers = answering.state;
         callers = new ArrayDeque[members];
         questions.answerThrough(answers);
-        asking.onReceive((from, question) -> {
-            R answer = handler.answer(from, question);
-            answering.send(from, Objects.requireNonNull(answer, "the handler returned null"));
-        }, handler.getClass());
+        asking.onReceive(
+                (from, question) -> {
+                    R answer = handler.answer(from, question);
+                    answering.send(from, Objects.requireNonNull(answer, "the handler returned null"));
+                },
+                handler.getClass());
         questions.reader.onFailure((from, cause, _) -> refuse(from, cause));
-        answering.onReceive((from, answer) -> {
-            Consumer<? super R> then = callersOf(from).remove();
-            inThen = true;
-            then.accept(answer);
-            inThen = false;
-        }, handler.getClass());
+        answering.onReceive(
+                (from, answer) -> {
+                    Consumer<? super R> then = callersOf(from).remove();
+                    inThen = true;
+                    then.accept(answer);
+                    inThen = false;
+                },
+                handler.getClass());
         answers.reader.onFailure(this::noAnswer);
     }
 

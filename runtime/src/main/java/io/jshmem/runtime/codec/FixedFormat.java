@@ -1,7 +1,8 @@
 package io.jshmem.runtime.codec;
 
 /** The format of a {@link FixedLayout}. */
-record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isUnion, FixedLayout layout) implements Format<T> {
+record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isUnion, FixedLayout layout)
+        implements Format<T> {
     @Override
     public int write(T value, byte[] buffer, int at, int limit) {
         if (value == null) {

@@ -41,6 +41,7 @@ public final class Reductions {
         return voting.payload()[0];
     }
 
+    /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its callers. */
     public void allReduce(Reduction reduction, Operand dest, Operand src) {
         long bytes = src.byteSize();
         Accumulator sums = accumulator(reduction, bytes);

@@ -59,6 +59,7 @@ final class RingWriter implements Carrier {
         return Math.min(PIECE_BYTES, size / 4);
     }
 
+    /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its many callers. */
     @Override
     public boolean offer(long port, long stamp, long info, Buffer body, long at, int length) {
         int bytes = recordBytes(Parcel.HEADER_BYTES + length);

@@ -128,11 +128,11 @@ public final class ProgressLoop implements Waiter {
     /** Returns false if the timeout passed first. */
     public boolean await(Wait wait, long timeoutNanos, boolean interruptible) {
         if (profile == null) {
-            return look(wait) || keepWaiting(wait, timeoutNanos, interruptible);
+            return keepWaiting(wait, timeoutNanos, interruptible);
         }
         long start = System.nanoTime();
         try {
-            return look(wait) || keepWaiting(wait, timeoutNanos, interruptible);
+            return keepWaiting(wait, timeoutNanos, interruptible);
         } finally {
             profile.waited(wait.cause(), System.nanoTime() - start);
         }
@@ -164,10 +164,10 @@ public final class ProgressLoop implements Waiter {
     }
 
     /**
-     * Looks a few hundred times without a break, which ends nearly every wait between PEs that have a core each. Reading
-     * the clock or pausing between two looks would add about 30 ns to such a wait.
+     * It first looks a few hundred times without a break, which ends nearly every wait between PEs that have a core each.
+     * Reading the clock or pausing between two looks would add about 30 ns to such a wait.
      */
-    private boolean look(Wait wait) {
+    private boolean keepWaiting(Wait wait, long timeoutNanos, boolean interruptible) {
         for (int looks = oversubscription.allowsSpinning() && !wait.needsPollers() ? LOOKS_PER_SPIN : 1;
                 looks > 0;
                 looks--) {
@@ -175,10 +175,6 @@ public final class ProgressLoop implements Waiter {
                 return true;
             }
         }
-        return false;
-    }
-
-    private boolean keepWaiting(Wait wait, long timeoutNanos, boolean interruptible) {
         Thread thread = Thread.currentThread();
         long start = System.nanoTime();
         long lastActivity = start;
