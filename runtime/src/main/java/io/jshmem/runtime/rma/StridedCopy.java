@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Single elements have loops of their own. Those reach a Java array directly, so that each sees one kind of segment,
  * which the JIT needs to make them tight.
  */
+@SuppressWarnings("IfChainToSwitch") // A switch on types is slow until it is optimised.
 public final class StridedCopy {
     private StridedCopy() {}
 
