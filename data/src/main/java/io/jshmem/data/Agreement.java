@@ -106,7 +106,9 @@ final class Agreement {
         }
         String trouble = vote(null).trouble;
         if (trouble != null) {
-            throw new CollectiveMismatchException("Collective mismatch on " + team + ": " + trouble);
+            var mismatch = new CollectiveMismatchException("Collective mismatch on " + team + ": " + trouble);
+            mismatch.initCause(firstCause(null));
+            throw mismatch;
         }
         return result;
     }
@@ -135,10 +137,33 @@ final class Agreement {
         try {
             vote("PE " + team.myPe() + " failed in " + call + " with "
                     + text.substring(0, Math.min(text.length(), QUOTED_CHARS)));
+            firstCause(failure);
         } catch (CollectiveMismatchException e) {
             failure.addSuppressed(e);
         }
         return failure;
+    }
+
+    /** Collective, after a vote with trouble. With the runtime's cause, a job's report starts with the member that failed. */
+    private @Nullable Throwable firstCause(@Nullable Throwable own) {
+        try {
+            team.together("a failed step", () -> own == null || rethrow(own));
+            return null;
+        } catch (CollectiveMismatchException e) {
+            return e.getCause();
+        } catch (RuntimeException | Error e) {
+            if (!e.equals(own)) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private static boolean rethrow(Throwable unchecked) {
+        if (unchecked instanceof Error error) {
+            throw error;
+        }
+        throw (RuntimeException) unchecked;
     }
 
     private Verdict vote(@Nullable String trouble) {

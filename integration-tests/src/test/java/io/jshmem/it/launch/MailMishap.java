@@ -6,6 +6,7 @@ import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.Team;
 import io.jshmem.data.DistributedMap;
+import io.jshmem.data.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,8 @@ final class MailMishap {
                 case "values-oom" -> valuesWithoutRoom(shmem);
                 case "map-too-big" -> mapTooBig(shmem);
                 case "mail-oom" -> mailForAFullHeap(shmem);
-                case "first-cause" -> firstCause(shmem);
+                case "first-cause" -> firstCause(shmem, null);
+                case "first-cause-in-a-file" -> firstCause(shmem, Path.of(args[1], "never-written.txt"));
                 case "spill" -> spillAndDie(shmem, Path.of(args[1]));
                 case "both-heaps" -> fillBothHeaps(shmem, Path.of(args[1]));
                 default -> throw new IllegalArgumentException(args[0]);
@@ -118,9 +120,13 @@ final class MailMishap {
         IO.println("handled " + mail.drain());
     }
 
-    private static void firstCause(Shmem shmem) {
+    private static void firstCause(Shmem shmem, Path file) {
         try {
-            shmem.world().together("dividing", () -> 100 / (1 - shmem.myPe()));
+            if (file == null) {
+                shmem.world().together("dividing", () -> 100 / (1 - shmem.myPe()));
+            } else {
+                TextFiles.write(shmem.world(), file, Stream.of(1).map(one -> "share " + 100 / (one - shmem.myPe())));
+            }
         } finally {
             pause(shmem.myPe() == 1 ? 700 : 0);
         }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How {@link MailMishap}'s programs end, on one node and on two hosts. */
@@ -59,9 +60,9 @@ class MailMishapTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void theReportStartsWithTheFirstCause(int hosts) {
-        assertThat(failure(hosts, "first-cause").lines().limit(2))
+    @CsvSource({"1, first-cause", "2, first-cause", "1, first-cause-in-a-file"})
+    void theReportStartsWithTheFirstCause(int hosts, String mishap) {
+        assertThat(failure(hosts, mishap).lines().limit(2))
                 .satisfiesExactly(
                         line -> assertThat(line)
                                 .contains("PE 1 ", "ArithmeticException")
@@ -105,13 +106,13 @@ class MailMishapTest {
         assertThat(job.err()).contains("OutOfMemoryError", "symmetric arrays of 200", "-J-Xmx");
     }
 
-    private static String failure(int hosts, String program) {
+    private String failure(int hosts, String program) {
         Result job = run(hosts, program);
         assertThat(job.status()).as("%s", job).isEqualTo(1);
         return job.err();
     }
 
-    private static Result run(int hosts, String program) {
+    private Result run(int hosts, String program) {
         if (hosts == 2) {
             Needs.namespaces();
             Needs.program("mpirun", "openmpi-bin");
@@ -119,6 +120,6 @@ class MailMishapTest {
         Command job = hosts == 1
                 ? Jshmem.run(2, MailMishap.class, SMALL)
                 : Command.of(Checkout.tool("two-hosts"), "-n", 2).with(Jshmem.exec(MailMishap.class, SMALL));
-        return job.with(program).within(Duration.ofSeconds(55)).run();
+        return job.with(program, folder).within(Duration.ofSeconds(55)).run();
     }
 }
