@@ -193,6 +193,23 @@ class DistributedMapTest {
     }
 
     @Test
+    void numbersKeepTheirSignsAndAllTheirBits() {
+        Teams.onTeams(team -> {
+            var ints = DistributedMap.create(team, String.class, Integer.class, Math::min);
+            var longs = DistributedMap.create(team, String.class, Long.class, Math::min);
+            var doubles = DistributedMap.create(team, String.class, Double.class, Math::min);
+            for (int value : new int[] {3, -70_000, 256}) {
+                ints.put("k", value);
+                longs.put("k", value * 1_000_000_007L);
+                doubles.put("k", value / 3.0);
+            }
+            assertThat(ints.getAll(List.of("k"))).containsEntry("k", -70_000);
+            assertThat(longs.getAll(List.of("k"))).containsEntry("k", -70_000 * 1_000_000_007L);
+            assertThat(doubles.getAll(List.of("k"))).containsEntry("k", -70_000 / 3.0);
+        });
+    }
+
+    @Test
     void allNaNsAreOneKey() {
         record Cell(String name, double ratio) {}
         onTeams(team -> {

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BinaryOperator;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * it will send.
  *
  * <p>A large table misses the cache twice for each key: at the slot, and at the entry. So entries are merged in groups.
- * Two short loops first read the slots and the entries of a whole group, and the processor overlaps those misses.
+ * Short loops first read the slots and the entries of a whole group, and the processor overlaps those misses.
  */
 public final class Combiner<V> {
     private static final int GROUP = 128;
@@ -22,6 +22,7 @@ public final class Combiner<V> {
 
     private final Codec<V> values;
     private final BinaryOperator<V> merge;
+    private final @Nullable LongBinaryOperator numbers;
     private final EntryTable[] tables;
 
     /** Stands for each table that has nothing yet, so that a member pays only for the owners that it sends to. */
@@ -33,7 +34,7 @@ public final class Combiner<V> {
     private final int[] starts = new int[GROUP];
     private final long[] hashes = new long[GROUP];
     private final int[] owners = new int[GROUP];
-    private final int[] homes = new int[GROUP];
+    private final int[] guesses = new int[GROUP];
     private final byte[] merged = new byte[1024];
     private @Nullable Throwable failure;
     private boolean busy;
@@ -44,6 +45,7 @@ public final class Combiner<V> {
     public Combiner(Codec<V> values, BinaryOperator<V> merge, int members, int me) {
         this.values = values;
         this.merge = merge;
+        numbers = NumberMerge.of(values, merge);
         tables = new EntryTable[members];
         Arrays.fill(tables, unused);
         tables[me] = new EntryTable();
@@ -123,13 +125,16 @@ public final class Combiner<V> {
     }
 
     private void warm(int count) {
-        for (int i = 0; i < count; i++) {
-            homes[i] = (int) tables[owners[i]].home(hashes[i]);
-        }
         int sum = 0;
         for (int i = 0; i < count; i++) {
-            byte[] page = tables[owners[i]].page(homes[i]);
-            int at = EntryTable.offset(homes[i]);
+            sum += (int) tables[owners[i]].home(hashes[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            guesses[i] = tables[owners[i]].guess(hashes[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            byte[] page = tables[owners[i]].page(guesses[i]);
+            int at = EntryTable.offset(guesses[i]);
             // Even a small entry may end in the next cache line.
             sum += page[at] + page[Math.min(at + SMALL_ENTRY_BYTES, page.length) - 1];
         }
@@ -139,7 +144,9 @@ public final class Combiner<V> {
     private void mergeGroup(byte[] entries, int count) {
         for (int i = 0; i < count; i++) {
             try {
-                mergeOne(owners[i], hashes[i], entries, starts[i]);
+                if (!mergeAsGuessed(i, entries)) {
+                    mergeOne(owners[i], hashes[i], entries, starts[i]);
+                }
             } catch (RuntimeException | Error e) {
                 failed(e);
             }
@@ -152,6 +159,20 @@ public final class Combiner<V> {
         if (cause instanceof OutOfMemoryError full) {
             throw full;
         }
+    }
+
+    /** A number keeps its size, so its entry stays where it was guessed to be. */
+    private boolean mergeAsGuessed(int i, byte[] entries) {
+        if (numbers == null || guesses[i] == EntryTable.NONE) {
+            return false;
+        }
+        byte[] page = tables[owners[i]].page(guesses[i]);
+        int held = EntryTable.offset(guesses[i]);
+        if (!Entries.sameKey(entries, starts[i], page, held)) {
+            return false;
+        }
+        Entries.mergeWords(page, held, entries, starts[i], numbers);
+        return true;
     }
 
     private void mergeOne(int owner, long hash, byte[] entries, int at) {
@@ -167,7 +188,10 @@ public final class Combiner<V> {
         int address = table.address(slot);
         byte[] page = table.page(address);
         int held = EntryTable.offset(address);
-        if (Partials.outweighs(page, held, entries, at)) {
+        if (numbers != null) {
+            Entries.mergeWords(page, held, entries, at, numbers);
+            return;
+        } else if (Partials.outweighs(page, held, entries, at)) {
             partials.computeIfAbsent(owner, _ -> new Partials(this::mergeWhole)).add(Entries.copy(page, held));
             table.replace(slot, Entries.copy(entries, at));
             return;
@@ -198,7 +222,6 @@ public final class Combiner<V> {
     }
 
     private V mergeValues(byte[] entries, int at, V later) {
-        V result = merge.apply(Entries.valueToMerge(entries, at, values), later);
-        return Objects.requireNonNull(result, "the map's merge returned null");
+        return NumberMerge.checked(merge.apply(Entries.valueToMerge(entries, at, values), later));
     }
 }

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.LongBinaryOperator;
 
 /**
  * An encoded key and value, the same in a table, in a buffer of puts and in a message:
@@ -123,6 +124,12 @@ public final class Entries {
             System.arraycopy(value, 0, bytes, valueAt(bytes, at), length);
         }
         return true;
+    }
+
+    /** Of two entries with one key, and values of one word. The first gets the result. */
+    static void mergeWords(byte[] a, int aAt, byte[] b, int bAt, LongBinaryOperator merge) {
+        int value = valueAt(b, bAt) - bAt;
+        WORD.set(a, aAt + value, merge.applyAsLong(word(a, aAt + value), word(b, bAt + value)));
     }
 
     static byte[] withValue(byte[] bytes, int at, byte[] value) {

@@ -128,6 +128,15 @@ public final class EntryTable {
         return slots[(int) (hash >>> shift)];
     }
 
+    /** The address of the first entry with this hash, which most likely has its key, or {@link #NONE}. */
+    int guess(long hash) {
+        for (int slot = (int) (hash >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
+            if (((slots[slot] ^ hash) & HASH_BITS) == 0 || slots[slot] == 0) {
+                return address(slot);
+            }
+        }
+    }
+
     /** The slot of the entry's key, or the complement of the free slot where it belongs. */
     int find(long hash, byte[] bytes, int at) {
         for (int slot = (int) (hash >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
