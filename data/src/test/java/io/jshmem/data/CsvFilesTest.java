@@ -146,6 +146,7 @@ class CsvFilesTest {
                 "\ufeff\"id\",\"name\"\r\n\"1\",\"Zoë, B\"\r\n",
                 "sep=;\nid;name\n1;Zoë, B\n;\n\n",
                 "\"Sales\" of 2024,,\n,,\n,ID, Name\u00a0\n0,1,\"Zoë, B\"",
+                "id;name\n \t \n1;Zoë, B\n ",
                 "name\tid\rZoë, B\t1\r",
                 "Title,\"open\nid|name\n1|Zoë, B\n"
             })

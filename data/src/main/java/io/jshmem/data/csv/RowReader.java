@@ -120,6 +120,9 @@ final class RowReader implements ShareReader<List<String>> {
         private long line;
         private boolean empty;
 
+        /** Whether the row is so far a line of spaces, as editors leave them. */
+        private boolean blank;
+
         Fields() {
             for (int place : places) {
                 asked[place] = true;
@@ -139,6 +142,7 @@ final class RowReader implements ShareReader<List<String>> {
             if (count < asked.length && asked[count]) {
                 byPlace[count] = new String(chars, at, length);
             }
+            blank = count == 0 && !quoted && isBlank(chars, at, length);
             count++;
             empty &= length == 0;
         }
@@ -146,12 +150,21 @@ final class RowReader implements ShareReader<List<String>> {
         @Override
         protected @Nullable List<String> buildRecord() {
             if (empty || count != asked.length) {
-                return empty ? null : List.of();
+                return empty || blank ? null : List.of();
             }
             for (int i = 0; i < row.length; i++) {
                 row[i] = byPlace[places[i]];
             }
             return List.of(row);
+        }
+
+        private static boolean isBlank(char[] chars, int at, int length) {
+            for (int i = at; i < at + length; i++) {
+                if (chars[i] != ' ' && chars[i] != '\t') {
+                    return false;
+                }
+            }
+            return true;
         }
 
         @Override
