@@ -62,31 +62,37 @@ public record BucketSort(int keysPerPe) implements Program {
         }
         int[] arriving = new int[pes];
         team.allToAll(arriving, counts);
-        int[] bucket = new int[Arrays.stream(arriving).sum()];
-        team.allToAllV(bucket, orderByOwner(keys, counts), counts);
-        return countingSort(bucket);
+        int[] bucket = new int[starts(arriving)[pes]];
+        team.allToAllV(bucket, orderByOwner(keys, pes, starts(counts)), counts);
+        countingSort(bucket);
+        return bucket;
     }
 
-    private static int[] orderByOwner(int[] keys, int[] counts) {
-        int[] next = new int[counts.length];
-        Arrays.setAll(next, pe -> pe == 0 ? 0 : next[pe - 1] + counts[pe - 1]);
+    /** Where each of these runs starts, and where the last ends. */
+    private static int[] starts(int[] counts) {
+        int[] starts = new int[counts.length + 1];
+        for (int i = 0; i < counts.length; i++) {
+            starts[i + 1] = starts[i] + counts[i];
+        }
+        return starts;
+    }
+
+    private static int[] orderByOwner(int[] keys, int pes, int[] next) {
         int[] ordered = new int[keys.length];
         for (int key : keys) {
-            ordered[next[owner(key, next.length)]++] = key;
+            ordered[next[owner(key, pes)]++] = key;
         }
         return ordered;
     }
 
-    private static int[] countingSort(int[] keys) {
+    private static void countingSort(int[] keys) {
         int[] occurrences = new int[1 << KEY_BITS];
         for (int key : keys) {
             occurrences[key]++;
         }
-        int[] sorted = new int[keys.length];
         for (int key = 0, filled = 0; key < occurrences.length; filled += occurrences[key++]) {
-            Arrays.fill(sorted, filled, filled + occurrences[key], key);
+            Arrays.fill(keys, filled, filled + occurrences[key], key);
         }
-        return sorted;
     }
 
     private static int owner(int key, int pes) {

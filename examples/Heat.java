@@ -44,7 +44,7 @@ long sweep(BlockGrid grid, double[] u, double[] next, boolean inner) {
     long began = System.nanoTime();
     int x = grid.stride(0), y = grid.stride(1), length = grid.count(2);
     for (int i = 1; i <= grid.count(0); i++) {
-        for (int j = 1; j <= grid.count(1); j++) {
+        for (int j = 1; j <= grid.count(1) && length > 0; j++) {
             int first = i * x + j * y + 1, end = first + length;
             boolean innerRow = i > 1 && i < grid.count(0) && j > 1 && j < grid.count(1) && length > 2;
             if (inner == innerRow) relax(u, next, inner ? first + 1 : first, inner ? end - 1 : end, x, y);
@@ -56,8 +56,11 @@ long sweep(BlockGrid grid, double[] u, double[] next, boolean inner) {
 }
 
 void relax(double[] u, double[] next, int from, int to, int x, int y) {
-    for (int c = from; c < to; c++)
-        next[c] = u[c] + R * (u[c - 1] + u[c + 1] + u[c - y] + u[c + y] + u[c - x] + u[c + x] - 6 * u[c]);
+    double before = u[from - 1], here = u[from], after; // Each is loaded once, which the JIT would not do by itself.
+    for (int c = from; c < to; c++, before = here, here = after) {
+        after = u[c + 1];
+        next[c] = (1 - 6 * R) * here + R * ((before + after) + (u[c - y] + u[c + y]) + (u[c - x] + u[c + x]));
+    }
 }
 
 void forEachCell(BlockGrid grid, BiConsumer<Integer, Integer> action) {

@@ -88,12 +88,17 @@ public record NasCg(int n, int nonzeros, double shift, double published) impleme
         }
     }
 
+    /** Collective. Hot loops have methods of their own, so that the JIT does not compile jshmem's calls along with them. */
     private static double dot(Team team, double[] u, double[] v) {
+        return team.allReduce(Op.SUM, localDot(u, v));
+    }
+
+    private static double localDot(double[] u, double[] v) {
         double sum = 0;
         for (int i = 0; i < u.length; i++) {
             sum += u[i] * v[i];
         }
-        return team.allReduce(Op.SUM, sum);
+        return sum;
     }
 
     /** This PE's rows of the sum of n outer products, each of a random sparse vector, with a falling scale. */
@@ -201,10 +206,14 @@ public record NasCg(int n, int nonzeros, double shift, double published) impleme
         void multiply(Team team, double[] vector, double[] product) {
             team.collect(whole, vector);
             long start = System.nanoTime();
+            multiplyWhole(product);
+            nanos += System.nanoTime() - start;
+        }
+
+        private void multiplyWhole(double[] product) {
             for (int row = 0; row < rows; row++) {
                 product[row] = rowTimesWhole(row);
             }
-            nanos += System.nanoTime() - start;
         }
 
         private double rowTimesWhole(int row) {

@@ -17,14 +17,13 @@ static uint64_t checksum(const int *keys, long count) {
     return sum_over_pes(sum);
 }
 
-static int *counting_sort(const int *keys, long count) {
-    int *sorted = allocated(malloc((count + 1) * sizeof *sorted)), *filled = sorted;
+static void counting_sort(int *keys, long count) {
+    int *filled = keys;
     int *occurrences = allocated(calloc(1 << KEY_BITS, sizeof *occurrences));
     for (long i = 0; i < count; i++) occurrences[keys[i]]++;
     for (int key = 0; key < 1 << KEY_BITS; key++)
         for (int left = occurrences[key]; left > 0; left--) *filled++ = key;
     free(occurrences);
-    return sorted;
 }
 
 /* Collective. Returns this PE's bucket in order, and its length in *received. */
@@ -52,12 +51,11 @@ static int *sort(const int *keys, long count, long *received) {
     }
     shmem_barrier_all();
     *received = *bucket_size;
-    int *sorted = counting_sort(inbox, *received);
+    counting_sort(inbox, *received);
 
     shmem_free(outbox);
-    shmem_free(inbox);
     shmem_free(bucket_size);
-    return sorted;
+    return inbox;
 }
 
 int main(int argc, char **argv) {

@@ -44,7 +44,7 @@ static void begin_halo(double *u, MPI_Request *requests) {
 
 static void relax(const double *restrict u, double *restrict next, long from, long to, long x, long y) {
     for (long c = from; c < to; c++)
-        next[c] = u[c] + R * (u[c - 1] + u[c + 1] + u[c - y] + u[c + y] + u[c - x] + u[c + x] - 6 * u[c]);
+        next[c] = (1 - 6 * R) * u[c] + R * ((u[c - 1] + u[c + 1]) + (u[c - y] + u[c + y]) + (u[c - x] + u[c + x]));
 }
 
 /* Returns its seconds. */

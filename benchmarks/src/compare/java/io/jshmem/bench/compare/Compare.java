@@ -47,7 +47,7 @@ public final class Compare {
             new Twins("gups", "gups", "Gups", "23", "20"),
             new Twins("stencil", "stencil", "Stencil", "2000 200", "2000 200"),
             new Twins("sort", "bucket_sort", "BucketSort", "16000000", "16000000"),
-            new Twins("heat", "heat", "Heat", "256 600", "256 600"),
+            new Twins("heat", "heat", "Heat", "256 350", "256 350"),
             new Twins("cg", "nas_cg", "NasCg", "A", "A"));
 
     private Compare() {}
