@@ -8,6 +8,8 @@ import io.jshmem.testing.Command.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -35,10 +37,14 @@ class FailingPeTest {
 
     /** Each fault in two places, and each place with two faults. */
     static Stream<Arguments> someMishaps() {
+        Fault[] faults = Fault.values();
         Place[] places = Place.values();
-        return Stream.of(Fault.values())
-                .flatMap(fault -> Stream.of(0, 2)
-                        .map(step -> Arguments.of(fault, places[(fault.ordinal() + step) % places.length])));
+        List<Arguments> pairs = new ArrayList<>();
+        for (int i = 0; i < faults.length; i++) {
+            pairs.add(Arguments.of(faults[i], places[i % places.length]));
+            pairs.add(Arguments.of(faults[i], places[(i + 2) % places.length]));
+        }
+        return pairs.stream();
     }
 
     @ParameterizedTest(name = "a PE {0} in {1}")
