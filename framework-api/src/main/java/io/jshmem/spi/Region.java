@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.spi.sshmem.SharedSegment;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -94,7 +95,7 @@ public final class Region {
         forEachPiece(
                 offset,
                 destination.byteSize(),
-                (piece, done) -> MemorySegment.copy(piece, 0, destination, done, piece.byteSize()));
+                (piece, done) -> MemorySegment.copy(piece, JAVA_BYTE, 0, destination, JAVA_BYTE, done, piece.byteSize()));
     }
 
     /** Copies {@code source} to {@code offset}. The caller checks {@link #writable()}. */
@@ -102,7 +103,7 @@ public final class Region {
         forEachPiece(
                 offset,
                 source.byteSize(),
-                (piece, done) -> MemorySegment.copy(source, done, piece, 0, piece.byteSize()));
+                (piece, done) -> MemorySegment.copy(source, JAVA_BYTE, done, piece, JAVA_BYTE, 0, piece.byteSize()));
     }
 
     private int partAt(long offset) {

@@ -16,6 +16,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.jshmem.testing.Checkout;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.lang.module.ModuleDescriptor;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -129,6 +130,20 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.jshmem.runtime..")
+                .check(product);
+    }
+
+    /**
+     * Below 64 bytes this form is a loop in Java, and on JDK 25.0.3 its optimised code has left words of a ballot uncopied.
+     * The form with layouts calls the JVM's own routine at every length.
+     */
+    @Test
+    void segmentsAreCopiedByTheFormWithLayouts() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.jshmem.tck..", "io.jshmem.bench..")
+                .should()
+                .callMethod(MemorySegment.class, "copy", MemorySegment.class, long.class, MemorySegment.class, long.class, long.class)
                 .check(product);
     }
 

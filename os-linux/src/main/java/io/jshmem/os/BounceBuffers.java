@@ -1,5 +1,6 @@
 package io.jshmem.os;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -39,11 +40,11 @@ public final class BounceBuffers {
         for (long done = 0; done < local.byteSize(); done += BUFFER_BYTES) {
             MemorySegment piece = buffer.asSlice(0, Math.min(BUFFER_BYTES, local.byteSize() - done));
             if (outward) {
-                MemorySegment.copy(local, done, piece, 0, piece.byteSize());
+                MemorySegment.copy(local, JAVA_BYTE, done, piece, JAVA_BYTE, 0, piece.byteSize());
             }
             mover.move(piece, done);
             if (!outward) {
-                MemorySegment.copy(piece, 0, local, done, piece.byteSize());
+                MemorySegment.copy(piece, JAVA_BYTE, 0, local, JAVA_BYTE, done, piece.byteSize());
             }
         }
         var _ = SPARE.offer(buffer);

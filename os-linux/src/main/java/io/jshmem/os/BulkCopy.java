@@ -1,5 +1,6 @@
 package io.jshmem.os;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -35,7 +36,7 @@ public final class BulkCopy {
                 || destination.isReadOnly()
                 || mayFault(source)
                 || mayFault(destination)) {
-            MemorySegment.copy(source, from, destination, to, bytes);
+            MemorySegment.copy(source, JAVA_BYTE, from, destination, JAVA_BYTE, to, bytes);
             if (bytes >= LIBC_FROM || source.isMapped() || destination.isMapped()) {
                 MemoryFaults.raisePending();
             }

@@ -1,5 +1,6 @@
 package io.jshmem.spi.spml;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -36,7 +37,7 @@ public interface Messenger {
      */
     default boolean trySend(int pe, byte[] head, int headLength, MemorySegment body, long offset, int bodyLength) {
         MemorySegment parcel = MemorySegment.ofArray(Arrays.copyOf(head, headLength + bodyLength));
-        MemorySegment.copy(body, offset, parcel, headLength, bodyLength);
+        MemorySegment.copy(body, JAVA_BYTE, offset, parcel, JAVA_BYTE, headLength, bodyLength);
         return trySend(pe, parcel);
     }
 

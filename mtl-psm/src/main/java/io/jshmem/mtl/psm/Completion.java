@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.jshmem.spml.common.LocalMemory;
@@ -62,7 +63,7 @@ final class Completion implements ReplyListener {
             if (payload.byteSize() == Long.BYTES) {
                 sink.set(JAVA_LONG_UNALIGNED, filled, Psm2.word(payload.address(), 0));
             } else {
-                MemorySegment.copy(payload, 0, sink, filled, payload.byteSize());
+                MemorySegment.copy(payload, JAVA_BYTE, 0, sink, JAVA_BYTE, filled, payload.byteSize());
             }
             filled += payload.byteSize();
             if (--repliesLeft == 0) {

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -38,7 +39,7 @@ final class Frame {
     }
 
     void append(MemorySegment data, long from, int bytes) {
-        MemorySegment.copy(data, from, payload, length, bytes);
+        MemorySegment.copy(data, JAVA_BYTE, from, payload, JAVA_BYTE, length, bytes);
         length += bytes;
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
@@ -83,7 +84,7 @@ final class Initiator {
             if (results != null && relay != null && (request.last() || done - relayed == relay.byteSize())) {
                 await(peer, ticket);
                 completion.throwIfFailed();
-                MemorySegment.copy(relay, 0, results, relayed, done - relayed);
+                MemorySegment.copy(relay, JAVA_BYTE, 0, results, JAVA_BYTE, relayed, done - relayed);
                 completion.fill(relay);
                 relayed = done;
             }

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class Piece implements ReplyListener, MatchedQueue.Side {
         pinned = usable ? origin.pinAround(local) : null;
         buffer = pinned == null ? queue.buffer() : null;
         if (buffer != null && !fetches()) {
-            buffer.copyFrom(local);
+            MemorySegment.copy(local, JAVA_BYTE, 0, buffer, JAVA_BYTE, 0, local.byteSize());
         }
     }
 
@@ -102,7 +103,7 @@ final class Piece implements ReplyListener, MatchedQueue.Side {
         }
         if (buffer != null) {
             if (fetches()) {
-                MemorySegment.copy(buffer, 0, local, 0, request.length());
+                MemorySegment.copy(buffer, JAVA_BYTE, 0, local, JAVA_BYTE, 0, request.length());
             }
             queue.recycle(buffer);
         }

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -58,7 +59,7 @@ final class PsmMessenger implements Messenger, ReplyListener {
             return false;
         }
         byte[] copy = Arrays.copyOf(head, headLength + bodyLength);
-        MemorySegment.copy(body, offset, MemorySegment.ofArray(copy), headLength, bodyLength);
+        MemorySegment.copy(body, JAVA_BYTE, offset, MemorySegment.ofArray(copy), JAVA_BYTE, headLength, bodyLength);
         waiting.incrementAndGet(pe);
         shared.retryUntilDone(() -> sendWaiting(peer, copy));
         return true;

@@ -1,5 +1,6 @@
 package io.jshmem.mtl.psm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.os.Unchecked;
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.Arena;
@@ -30,7 +31,7 @@ final class Reassembly {
                     source, spare.isEmpty() ? Arena.ofAuto().allocate(PsmMessenger.MOST_BYTES, 64) : spare.pop());
         }
         MemorySegment parcel = Objects.requireNonNull(begunBySource.get(source));
-        MemorySegment.copy(Unchecked.MEMORY, payload, parcel, request.done(), request.length());
+        MemorySegment.copy(Unchecked.MEMORY, JAVA_BYTE, payload, parcel, JAVA_BYTE, request.done(), request.length());
         if (request.last()) {
             spare.push(begunBySource.remove(source));
             receiver.arrived(parcel, 0, (int) request.operation().byteSize());

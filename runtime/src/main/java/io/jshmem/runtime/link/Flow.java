@@ -1,5 +1,6 @@
 package io.jshmem.runtime.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -293,7 +294,7 @@ public class Flow {
             } else {
                 copy = link.links.pool.take(bytes);
             }
-            MemorySegment.copy(memory, at, copy.memory, 0, bytes);
+            MemorySegment.copy(memory, JAVA_BYTE, at, copy.memory, JAVA_BYTE, 0, bytes);
             hold(copy.reset(stamp, info, bytes));
         }
         link.links.waits.wake();

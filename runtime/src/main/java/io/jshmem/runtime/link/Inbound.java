@@ -1,5 +1,6 @@
 package io.jshmem.runtime.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;
@@ -98,7 +99,7 @@ final class Inbound {
         Parcel copy = link.links.pool.take(length).reset(stamp, info, length);
         copy.port = port;
         copy.sender = link.pe();
-        MemorySegment.copy(memory, at, copy.memory, 0, length);
+        MemorySegment.copy(memory, JAVA_BYTE, at, copy.memory, JAVA_BYTE, 0, length);
         return copy;
     }
 

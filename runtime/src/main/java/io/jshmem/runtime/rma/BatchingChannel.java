@@ -1,5 +1,6 @@
 package io.jshmem.runtime.rma;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
 import io.jshmem.memheap.Unregistered;
@@ -393,7 +394,7 @@ final class BatchingChannel implements PeerChannel {
         lane.completeRequests();
         own.throwIfAny();
         if (confined) {
-            destination.copyFrom(result);
+            MemorySegment.copy(result, JAVA_BYTE, 0, destination, JAVA_BYTE, 0, result.byteSize());
         }
     }
 

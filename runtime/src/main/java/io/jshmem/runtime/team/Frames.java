@@ -1,5 +1,6 @@
 package io.jshmem.runtime.team;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.link.Buffer;
 import java.lang.foreign.MemorySegment;
@@ -173,9 +174,9 @@ public final class Frames {
                     MemorySegment memory = MemorySegment.ofArray(frame);
                     long piece = Math.min(count, frame.length - skip);
                     if (reads) {
-                        MemorySegment.copy(memory, skip, other, otherAt, piece);
+                        MemorySegment.copy(memory, JAVA_BYTE, skip, other, JAVA_BYTE, otherAt, piece);
                     } else {
-                        MemorySegment.copy(other, otherAt, memory, skip, piece);
+                        MemorySegment.copy(other, JAVA_BYTE, otherAt, memory, JAVA_BYTE, skip, piece);
                     }
                     otherAt += piece;
                     count -= piece;

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.team;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.runtime.link.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.nio.LongBuffer;
@@ -17,13 +18,13 @@ final class Tally extends Buffer {
 
     @Override
     public void read(long at, MemorySegment to, long toAt, long count) {
-        MemorySegment.copy(memory, at, to, toAt, count);
+        MemorySegment.copy(memory, JAVA_BYTE, at, to, JAVA_BYTE, toAt, count);
     }
 
     @Override
     public void write(long at, MemorySegment from, long fromAt, long count) {
         reserve(at + count);
-        MemorySegment.copy(from, fromAt, memory, at, count);
+        MemorySegment.copy(from, JAVA_BYTE, fromAt, memory, JAVA_BYTE, at, count);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jshmem.spml.common;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Region;
@@ -81,7 +82,7 @@ public class ServedRegion {
         // This put may be the flag for the one before, and a weakly ordered CPU could show it first.
         VarHandle.releaseFence();
         if (whole != null) {
-            MemorySegment.copy(data, dataAt, whole, offset, length);
+            MemorySegment.copy(data, JAVA_BYTE, dataAt, whole, JAVA_BYTE, offset, length);
         } else {
             region.write(offset, data.asSlice(dataAt, length));
         }
@@ -89,7 +90,7 @@ public class ServedRegion {
 
     private void read(long offset, MemorySegment reply, long replyAt, int length) {
         if (whole != null) {
-            MemorySegment.copy(whole, offset, reply, replyAt, length);
+            MemorySegment.copy(whole, JAVA_BYTE, offset, reply, JAVA_BYTE, replyAt, length);
         } else {
             region.read(offset, reply.asSlice(replyAt, length));
         }

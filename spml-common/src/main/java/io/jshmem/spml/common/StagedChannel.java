@@ -1,5 +1,6 @@
 package io.jshmem.spml.common;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -67,7 +68,7 @@ final class StagedChannel implements Channel {
             Staging.Buffer buffer = transfer.borrowed == null ? transfer.buffer : null;
             try {
                 if (buffer != null) {
-                    MemorySegment.copy(source, done, buffer.memory(), 0, transfer.length);
+                    MemorySegment.copy(source, JAVA_BYTE, done, buffer.memory(), JAVA_BYTE, 0, transfer.length);
                 }
             } catch (RuntimeException | InternalError e) {
                 transfer.release();
@@ -132,7 +133,7 @@ final class StagedChannel implements Channel {
             long at = done;
             long length = transfer.length;
             if (transfer.borrowed == null) {
-                transfer.reader = data -> delivery.deliver(() -> MemorySegment.copy(data, 0, destination, at, length));
+                transfer.reader = data -> delivery.deliver(() -> MemorySegment.copy(data, JAVA_BYTE, 0, destination, JAVA_BYTE, at, length));
             }
             ticket = sequencer.start(connection, transfer, key, offset + done, awaited);
             done += length;

@@ -1,5 +1,6 @@
 package io.jshmem.spml.common;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -53,7 +54,7 @@ final class StagedMessenger implements Messenger {
         Staging.Buffer buffer = engine.staging().takeForMessage(length);
         try {
             MemorySegment.copy(head, 0, buffer.memory(), ValueLayout.JAVA_BYTE, 0, headLength);
-            MemorySegment.copy(body, offset, buffer.memory(), headLength, bodyLength);
+            MemorySegment.copy(body, JAVA_BYTE, offset, buffer.memory(), JAVA_BYTE, headLength, bodyLength);
         } catch (RuntimeException | InternalError e) {
             buffer.giveBack();
             throw e;

@@ -104,7 +104,7 @@ final class OfiWire implements PeerWire {
             return;
         }
         long to = asker.address + asker.replyOffset();
-        MemorySegment.copy(Unchecked.MEMORY, data, Unchecked.MEMORY, to, length);
+        MemorySegment.copy(Unchecked.MEMORY, JAVA_BYTE, data, Unchecked.MEMORY, JAVA_BYTE, to, length);
         asker.progress--;
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.spml.sm;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.smsc.SingleCopy.PeerMemory;
@@ -83,7 +84,7 @@ final class UnmappedKey extends SmKey {
                     },
                     slot -> {
                         if (into != null) {
-                            MemorySegment.copy(slot.data(), 0, into, done, size);
+                            MemorySegment.copy(slot.data(), JAVA_BYTE, 0, into, JAVA_BYTE, done, size);
                             MemoryFaults.raisePending();
                         }
                         return size;
@@ -92,7 +93,7 @@ final class UnmappedKey extends SmKey {
     }
 
     private static void fill(MemorySegment payload, MemorySegment source, long from) {
-        MemorySegment.copy(source, from, payload, 0, payload.byteSize());
+        MemorySegment.copy(source, JAVA_BYTE, from, payload, JAVA_BYTE, 0, payload.byteSize());
         MemoryFaults.raisePending();
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.spml.tcp;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.spi.AccessRefusedException;
@@ -115,7 +116,7 @@ final class Connection implements FrameReader.Handler {
         int at = out.end + Frame.HEADER_BYTES;
         out.bytes.put(at, head, 0, headLength);
         if (bodyLength > 0) {
-            MemorySegment.copy(body, offset, out.memory, at + headLength, bodyLength);
+            MemorySegment.copy(body, JAVA_BYTE, offset, out.memory, JAVA_BYTE, at + headLength, bodyLength);
         }
         queue.commit(out, Frame.PARCEL, headLength + bodyLength);
         flush();
@@ -152,10 +153,10 @@ final class Connection implements FrameReader.Handler {
         int at = out.end + Frame.HEADER_BYTES + Frame.REQUEST_BYTES;
         int length = Request.length(code);
         if (data != null) {
-            MemorySegment.copy(data, position, out.memory, at, length);
+            MemorySegment.copy(data, JAVA_BYTE, position, out.memory, JAVA_BYTE, at, length);
         }
         if (comparands != null) {
-            MemorySegment.copy(comparands, position, out.memory, at + length, length);
+            MemorySegment.copy(comparands, JAVA_BYTE, position, out.memory, JAVA_BYTE, at + length, length);
         }
         return commit(out, channel, code, region, offset, fetch, position);
     }

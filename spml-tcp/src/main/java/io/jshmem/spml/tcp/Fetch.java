@@ -1,5 +1,6 @@
 package io.jshmem.spml.tcp;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ abstract class Fetch {
                 return;
             }
             if (destination.isAccessibleBy(Thread.currentThread())) {
-                MemorySegment.copy(in.memory, at, destination, position, length);
+                MemorySegment.copy(in.memory, JAVA_BYTE, at, destination, JAVA_BYTE, position, length);
                 return;
             }
             byte[] copy = new byte[length];
@@ -96,7 +97,7 @@ abstract class Fetch {
         synchronized void copySetAside() {
             if (setAside != null) {
                 for (Piece piece : setAside) {
-                    MemorySegment.copy(piece.bytes, 0, destination, piece.position, piece.bytes.byteSize());
+                    MemorySegment.copy(piece.bytes, JAVA_BYTE, 0, destination, JAVA_BYTE, piece.position, piece.bytes.byteSize());
                 }
                 setAside = null;
             }

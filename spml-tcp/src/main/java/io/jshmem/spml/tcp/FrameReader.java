@@ -1,5 +1,6 @@
 package io.jshmem.spml.tcp;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -103,7 +104,7 @@ final class FrameReader {
         int wanted = pool.isTight() ? size : Math.max(size, Math.max(usualBytes, in.capacity));
         Buffer next = BufferPool.capacityFor(wanted) == in.capacity ? in : pool.take(wanted);
         if (at > 0 || next != in) {
-            MemorySegment.copy(in.memory, at, next.memory, 0, rest);
+            MemorySegment.copy(in.memory, JAVA_BYTE, at, next.memory, JAVA_BYTE, 0, rest);
         }
         if (next != in) {
             pool.give(in);
