@@ -1,6 +1,7 @@
 package io.jshmem.spi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.spi.sshmem.SharedSegment;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -95,7 +96,8 @@ public final class Region {
         forEachPiece(
                 offset,
                 destination.byteSize(),
-                (piece, done) -> MemorySegment.copy(piece, JAVA_BYTE, 0, destination, JAVA_BYTE, done, piece.byteSize()));
+                (piece, done) ->
+                        MemorySegment.copy(piece, JAVA_BYTE, 0, destination, JAVA_BYTE, done, piece.byteSize()));
     }
 
     /** Copies {@code source} to {@code offset}. The caller checks {@link #writable()}. */

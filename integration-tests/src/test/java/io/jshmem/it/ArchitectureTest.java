@@ -143,7 +143,14 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages("io.jshmem.tck..", "io.jshmem.bench..")
                 .should()
-                .callMethod(MemorySegment.class, "copy", MemorySegment.class, long.class, MemorySegment.class, long.class, long.class)
+                .callMethod(
+                        MemorySegment.class,
+                        "copy",
+                        MemorySegment.class,
+                        long.class,
+                        MemorySegment.class,
+                        long.class,
+                        long.class)
                 .check(product);
     }
 

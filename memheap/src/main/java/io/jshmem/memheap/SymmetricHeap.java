@@ -1,6 +1,7 @@
 package io.jshmem.memheap;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.memheap.Allocator;
 import io.jshmem.spi.memheap.OffsetSpace;
@@ -221,7 +222,8 @@ public final class SymmetricHeap {
     /** Copying zeros is three times as fast as {@code fill}. */
     private static void zero(MemorySegment memory) {
         for (long at = 0; at < memory.byteSize(); at += ZEROS.byteSize()) {
-            MemorySegment.copy(ZEROS, JAVA_BYTE, 0, memory, JAVA_BYTE, at, Math.min(ZEROS.byteSize(), memory.byteSize() - at));
+            MemorySegment.copy(
+                    ZEROS, JAVA_BYTE, 0, memory, JAVA_BYTE, at, Math.min(ZEROS.byteSize(), memory.byteSize() - at));
         }
     }
 

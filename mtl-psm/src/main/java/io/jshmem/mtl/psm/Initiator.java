@@ -1,6 +1,7 @@
 package io.jshmem.mtl.psm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.spi.Waiter;
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;

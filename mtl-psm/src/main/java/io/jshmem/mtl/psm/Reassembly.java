@@ -1,6 +1,7 @@
 package io.jshmem.mtl.psm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.os.Unchecked;
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.Arena;

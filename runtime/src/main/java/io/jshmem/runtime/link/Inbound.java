@@ -1,6 +1,7 @@
 package io.jshmem.runtime.link;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,6 +5,9 @@ import java.lang.foreign.MemorySegment;
 
 /** Sends by a transport's messenger. That may reorder, so the first word has the sender and the parcel's number. */
 final class MessengerCarrier implements Carrier {
+    /** The receiver copies one piece while the next travels. Longer ones overlap less, and leave the cache. */
+    private static final int PIECE_BYTES = 128 << 10;
+
     private final Messenger messenger;
     private final ParcelPool pool;
     private final int myPe;
@@ -19,7 +22,7 @@ final class MessengerCarrier implements Carrier {
         this.pool = pool;
         this.myPe = myPe;
         this.pe = pe;
-        pieceBytes = Math.min(messenger.maxBytes() - Links.HEADER_ROOM, Links.LONGEST_PIECE) & -64;
+        pieceBytes = Math.min(messenger.maxBytes() - Links.HEADER_ROOM, PIECE_BYTES) & -64;
     }
 
     @Override

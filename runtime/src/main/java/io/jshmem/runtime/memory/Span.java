@@ -1,6 +1,7 @@
 package io.jshmem.runtime.memory;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.os.BulkCopy;
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.runtime.team.Signature;
@@ -93,7 +94,8 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
             }
             type.store(piece, 0, bits);
             for (long done = type.width(); done < piece.byteSize(); done *= 2) {
-                MemorySegment.copy(piece, JAVA_BYTE, 0, piece, JAVA_BYTE, done, Math.min(done, piece.byteSize() - done));
+                MemorySegment.copy(
+                        piece, JAVA_BYTE, 0, piece, JAVA_BYTE, done, Math.min(done, piece.byteSize() - done));
             }
         });
         if (storage.segment().isWindow()) {

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.rma;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.memheap.PeerKey;
 import io.jshmem.memheap.Routes;
 import io.jshmem.memheap.Unregistered;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.team;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.link.Buffer;
 import java.lang.foreign.MemorySegment;

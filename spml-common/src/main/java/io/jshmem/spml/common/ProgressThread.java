@@ -55,7 +55,20 @@ public final class ProgressThread {
 
     /** Notes that a waiting thread has polled, so that this one can stand by. */
     public void callerPolls() {
-        lastCallerPoll.setOpaque(System.nanoTime());
+        long now = System.nanoTime();
+        if (now - lastCallerPoll.getOpaque() > 0) {
+            lastCallerPoll.setOpaque(now);
+        }
+    }
+
+    /** Notes that a thread is in the middle of a long transfer, and will poll again within {@code nanos}. */
+    public void callerPollsWithin(long nanos) {
+        lastCallerPoll.setOpaque(System.nanoTime() + nanos);
+    }
+
+    /** Whether it is the caller. */
+    public boolean isCurrent() {
+        return thread.equals(Thread.currentThread());
     }
 
     /** Unparks it. If it waits for an event, the task must end that wait. */

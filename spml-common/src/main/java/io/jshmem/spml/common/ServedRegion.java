@@ -1,6 +1,7 @@
 package io.jshmem.spml.common;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.Region;

@@ -133,7 +133,8 @@ final class StagedChannel implements Channel {
             long at = done;
             long length = transfer.length;
             if (transfer.borrowed == null) {
-                transfer.reader = data -> delivery.deliver(() -> MemorySegment.copy(data, JAVA_BYTE, 0, destination, JAVA_BYTE, at, length));
+                transfer.reader = data -> delivery.deliver(
+                        () -> MemorySegment.copy(data, JAVA_BYTE, 0, destination, JAVA_BYTE, at, length));
             }
             ticket = sequencer.start(connection, transfer, key, offset + done, awaited);
             done += length;

@@ -1,6 +1,7 @@
 package io.jshmem.spml.common;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.spi.spml.Messenger;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

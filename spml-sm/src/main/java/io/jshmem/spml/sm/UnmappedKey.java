@@ -1,6 +1,7 @@
 package io.jshmem.spml.sm;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.os.MemoryFaults;
 import io.jshmem.spi.AccessRefusedException;
 import io.jshmem.spi.smsc.SingleCopy.PeerMemory;

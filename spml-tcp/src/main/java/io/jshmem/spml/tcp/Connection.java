@@ -33,6 +33,9 @@ final class Connection implements FrameReader.Handler {
     /** So much is worth a system call of its own, and lets the peer start on it. */
     private static final int FLUSH_BYTES = 32 << 10;
 
+    /** Above a full parcel of mail or requests, so that only pieces of long messages count. */
+    private static final int LONG_PARCEL = 48 << 10;
+
     /** What a reply counts in the window beside its data. It covers a refusal's text. */
     private static final int REPLY_OVERHEAD = 256;
 
@@ -111,6 +114,9 @@ final class Connection implements FrameReader.Handler {
         }
         if (queue.queuedBytes() > 0 && !hasRoom(0)) {
             return false;
+        }
+        if (bodyLength > LONG_PARCEL) {
+            endpoint.poller().longFrameIsMoving();
         }
         Buffer out = queue.claim(headLength + bodyLength);
         int at = out.end + Frame.HEADER_BYTES;
@@ -294,6 +300,9 @@ final class Connection implements FrameReader.Handler {
     @Override
     public void frame(int tag, Buffer in, int body, int length) throws ProtocolException {
         if (tag == Frame.PARCEL && length > 0) {
+            if (length > LONG_PARCEL) {
+                endpoint.poller().longFrameIsMoving();
+            }
             endpoint.receiver().arrived(in.memory, body, length);
             return;
         }

@@ -1,6 +1,7 @@
 package io.jshmem.spml.tcp;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.spml.common.LocalMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -97,7 +98,8 @@ abstract class Fetch {
         synchronized void copySetAside() {
             if (setAside != null) {
                 for (Piece piece : setAside) {
-                    MemorySegment.copy(piece.bytes, JAVA_BYTE, 0, destination, JAVA_BYTE, piece.position, piece.bytes.byteSize());
+                    MemorySegment.copy(
+                            piece.bytes, JAVA_BYTE, 0, destination, JAVA_BYTE, piece.position, piece.bytes.byteSize());
                 }
                 setAside = null;
             }

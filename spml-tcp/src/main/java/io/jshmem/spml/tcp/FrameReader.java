@@ -1,6 +1,7 @@
 package io.jshmem.spml.tcp;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;

@@ -19,6 +19,8 @@ final class Poller implements ProgressTask, Consumer<SelectionKey> {
     /** A busy connection keeps the others waiting for at most so many polls. */
     private static final int POLLS_PER_SELECT = 8;
 
+    private static final long LONG_FRAME_NANOS = 400_000;
+
     private final Endpoint endpoint;
     private final Selector selector;
     private final ProgressThread thread;
@@ -64,6 +66,13 @@ final class Poller implements ProgressTask, Consumer<SelectionKey> {
     void expectAnswerOn(Connection connection) {
         if (recent != connection) {
             recent = connection;
+        }
+    }
+
+    /** A long frame keeps its thread from polling for a while. The progress thread would then only take its core. */
+    void longFrameIsMoving() {
+        if (!thread.isCurrent()) {
+            thread.callerPollsWithin(LONG_FRAME_NANOS);
         }
     }
 
