@@ -50,24 +50,24 @@ public final class StridedCopy {
     static void put(MemorySegment local, MemorySegment remote, long at, Blocks blocks) {
         Object array = arrayOf(local, blocks);
         long stride = blocks.remoteStride();
-        int first = (int) (local.address() / blocks.length());
+        int index = (int) (local.address() / blocks.length());
         int step = (int) (blocks.localStride() / blocks.length());
         int count = (int) blocks.count();
         if (array instanceof double[] doubles) {
-            for (int i = 0; i < count; i++) {
-                remote.set(JAVA_DOUBLE_UNALIGNED, at + i * stride, doubles[first + i * step]);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                remote.set(JAVA_DOUBLE_UNALIGNED, at, doubles[index]);
             }
         } else if (array instanceof long[] longs) {
-            for (int i = 0; i < count; i++) {
-                remote.set(JAVA_LONG_UNALIGNED, at + i * stride, longs[first + i * step]);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                remote.set(JAVA_LONG_UNALIGNED, at, longs[index]);
             }
         } else if (array instanceof float[] floats) {
-            for (int i = 0; i < count; i++) {
-                remote.set(JAVA_FLOAT_UNALIGNED, at + i * stride, floats[first + i * step]);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                remote.set(JAVA_FLOAT_UNALIGNED, at, floats[index]);
             }
         } else if (array instanceof int[] ints) {
-            for (int i = 0; i < count; i++) {
-                remote.set(JAVA_INT_UNALIGNED, at + i * stride, ints[first + i * step]);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                remote.set(JAVA_INT_UNALIGNED, at, ints[index]);
             }
         } else {
             copy(local, 0, blocks.localStride(), remote, at, stride, blocks);
@@ -78,24 +78,24 @@ public final class StridedCopy {
     static void get(MemorySegment remote, long at, MemorySegment local, Blocks blocks) {
         Object array = arrayOf(local, blocks);
         long stride = blocks.remoteStride();
-        int first = (int) (local.address() / blocks.length());
+        int index = (int) (local.address() / blocks.length());
         int step = (int) (blocks.localStride() / blocks.length());
         int count = (int) blocks.count();
         if (array instanceof double[] doubles) {
-            for (int i = 0; i < count; i++) {
-                doubles[first + i * step] = remote.get(JAVA_DOUBLE_UNALIGNED, at + i * stride);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                doubles[index] = remote.get(JAVA_DOUBLE_UNALIGNED, at);
             }
         } else if (array instanceof long[] longs) {
-            for (int i = 0; i < count; i++) {
-                longs[first + i * step] = remote.get(JAVA_LONG_UNALIGNED, at + i * stride);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                longs[index] = remote.get(JAVA_LONG_UNALIGNED, at);
             }
         } else if (array instanceof float[] floats) {
-            for (int i = 0; i < count; i++) {
-                floats[first + i * step] = remote.get(JAVA_FLOAT_UNALIGNED, at + i * stride);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                floats[index] = remote.get(JAVA_FLOAT_UNALIGNED, at);
             }
         } else if (array instanceof int[] ints) {
-            for (int i = 0; i < count; i++) {
-                ints[first + i * step] = remote.get(JAVA_INT_UNALIGNED, at + i * stride);
+            for (int i = 0; i < count; i++, at += stride, index += step) {
+                ints[index] = remote.get(JAVA_INT_UNALIGNED, at);
             }
         } else {
             copy(remote, at, stride, local, 0, blocks.localStride(), blocks);
