@@ -1,20 +1,21 @@
 package io.jshmem.bench.compare;
 
-import io.jshmem.bench.compare.Results.Row;
+import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.Comparator;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** Draws ratios as bars from 1 on a logarithmic axis, where twice as fast is as long as half as fast. */
+/** Draws a page's first table of ratios as bars from 1 on a logarithmic axis, where twice as fast is as long as half as fast. */
 final class Chart {
     private static final int WIDTH = 820;
     private static final int MARGIN = 24;
-    private static final int PLOT_LEFT = 204;
-    private static final int PLOT_RIGHT = 556;
-    private static final int RATIO_RIGHT = 616;
-    private static final int JSHMEM_RIGHT = 686;
-    private static final int PEER_RIGHT = 750;
+    private static final int PLOT_LEFT = 320;
+    private static final int PLOT_RIGHT = 596;
+    private static final int RATIO_RIGHT = 656;
+    private static final int JSHMEM_RIGHT = 726;
+    private static final int PEER_RIGHT = 796;
     private static final int TOP = 96;
     private static final int ROW_HEIGHT = 24;
     private static final int BAR_HEIGHT = 14;
@@ -36,16 +37,35 @@ final class Chart {
             </style>
             """;
 
+    /** The cells of a line: name, ratio, lowest-highest, and the two times. */
+    private record Row(String name, String ratioText, double lowest, double highest, String jshmem, String peer) {
+        static Row of(String line) {
+            String[] cells = line.replace("`", "").split(" *\\| *", -1);
+            String[] range = cells[3].split("-", -1);
+            return new Row(
+                    cells[1], cells[2], Double.parseDouble(range[0]), Double.parseDouble(range[1]), cells[4], cells[5]);
+        }
+
+        double ratio() {
+            return Double.parseDouble(ratioText);
+        }
+    }
+
     private final List<Row> rows;
-    private final String conditions;
     private final int lowestPower;
     private final int highestPower;
 
-    Chart(List<Row> rows, String conditions) {
-        this.rows = rows.stream()
-                .sorted(Comparator.comparingDouble(Row::ratio).reversed())
+    public static void main(String[] args) throws IOException {
+        Files.writeString(Path.of(args[1]), new Chart(Files.readString(Path.of(args[0]))).svg());
+    }
+
+    Chart(String page) {
+        rows = page.lines()
+                .dropWhile(line -> !line.startsWith("|"))
+                .takeWhile(line -> line.startsWith("|"))
+                .skip(2)
+                .map(Row::of)
                 .toList();
-        this.conditions = conditions;
         lowestPower =
                 (int) Math.floor(log2(rows.stream().mapToDouble(Row::lowest).reduce(1, Math::min)));
         highestPower =
@@ -59,14 +79,14 @@ final class Chart {
         svg.append("<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\"")
                 .append(String.format(Locale.ROOT, " width=\"%d\" height=\"%d\"", WIDTH, height))
                 .append(String.format(Locale.ROOT, " viewBox=\"0 0 %d %d\">\n", WIDTH, height))
-                .append("<title>The speed of jshmem as a multiple of C OpenSHMEM's</title>\n")
+                .append("<title>The speed of whole programs on jshmem, as a multiple of their peers'</title>\n")
                 .append(STYLE)
                 .append(rectangle("card", 0.5, 0.5, WIDTH - 1, height - 1, 8))
-                .append(text("title", "start", MARGIN, 36, "How many times faster than C OpenSHMEM (Open MPI)"))
-                .append(text("quiet", "start", MARGIN, 56, conditions + ". Thin lines show the range."))
+                .append(text("title", "start", MARGIN, 36, "Whole programs beside C on Open MPI"))
+                .append(text("quiet", "start", MARGIN, 56, "2 PEs, no warm-up. Thin lines show the range."))
                 .append(text("quiet", "end", RATIO_RIGHT, TOP - 8, "ratio"))
                 .append(text("quiet", "end", JSHMEM_RIGHT, TOP - 8, "jshmem"))
-                .append(text("quiet", "end", PEER_RIGHT, TOP - 8, "C"));
+                .append(text("quiet", "end", PEER_RIGHT, TOP - 8, "peer"));
         int step = Math.ceilDiv(highestPower - lowestPower, MAX_TICKS);
         for (int power = Math.ceilDiv(lowestPower, step) * step; power <= highestPower; power += step) {
             double x = x(Math.scalb(1.0, power));
@@ -78,7 +98,7 @@ final class Chart {
             svg.append(row(rows.get(i), TOP + (i + 0.5) * ROW_HEIGHT));
         }
         return svg.append(line("level", x(1), TOP - 4, x(1), bottom))
-                .append(text("quiet", "middle", x(1), TOP - 8, "level with C"))
+                .append(text("quiet", "middle", x(1), TOP - 8, "level"))
                 .append("</svg>\n")
                 .toString();
     }
@@ -89,10 +109,9 @@ final class Chart {
         return text("name", "start", MARGIN, y + BASELINE, row.name())
                 + rectangle(row.ratio() >= 1 ? "faster" : "slower", left, y - BAR_HEIGHT / 2.0, length, BAR_HEIGHT, 2)
                 + line("range", x(row.lowest()), y, x(row.highest()), y)
-                + text("ratio", "end", RATIO_RIGHT, y + BASELINE, Results.rounded(row.ratio()) + "×")
-                + text("quiet", "end", JSHMEM_RIGHT, y + BASELINE, Results.rounded(row.jshmem()))
-                + text("quiet", "end", PEER_RIGHT, y + BASELINE, Results.rounded(row.peer()))
-                + text("quiet", "start", PEER_RIGHT + 8, y + BASELINE, row.unit());
+                + text("ratio", "end", RATIO_RIGHT, y + BASELINE, row.ratioText() + "×")
+                + text("quiet", "end", JSHMEM_RIGHT, y + BASELINE, row.jshmem())
+                + text("quiet", "end", PEER_RIGHT, y + BASELINE, row.peer());
     }
 
     private double x(double ratio) {

@@ -2,7 +2,6 @@ package io.jshmem.bench.compare;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,12 +87,6 @@ public final class Compare {
         String conditions = options.describe(Commands.CORES);
         IO.println(conditions + ". A ratio above 1 means that jshmem is faster.");
         IO.print(results.table());
-        if (options.chart().isPresent()) {
-            List<Results.Row> rows = results.rows();
-            Files.writeString(
-                    options.chart().get(),
-                    SizeChart.suits(rows) ? new SizeChart(rows, conditions).svg() : new Chart(rows, conditions).svg());
-        }
     }
 
     private static List<Contest> besideTheRelease(Commands commands, Options options) throws IOException {

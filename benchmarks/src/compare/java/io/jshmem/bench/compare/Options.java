@@ -16,7 +16,6 @@ record Options(
         int hosts,
         int delay,
         boolean released,
-        Optional<Path> chart,
         List<String> jshmemOptions,
         List<String> names) {
     static final String USAGE = """
@@ -46,7 +45,6 @@ record Options(
               --hosts N        the same over N hosts, with a PE or more on each
               --delay MS       hold every packet between hosts for so long (0)
               --released       the peer is the released jshmem; for the twenty and the programs
-              --chart FILE     draw the ratios as SVG
               --mca KEY VALUE  a setting for jshmem
               -J OPTION        an option for its JVMs
             """;
@@ -58,7 +56,6 @@ record Options(
         int hosts = 1;
         int delay = 0;
         boolean released = false;
-        Optional<Path> chart = Optional.empty();
         List<String> jshmemOptions = new ArrayList<>();
         List<String> names = new ArrayList<>();
         Deque<String> rest = new ArrayDeque<>(arguments);
@@ -72,7 +69,6 @@ record Options(
                 case "--hosts" -> hosts = number(word, rest, 2);
                 case "--delay" -> delay = number(word, rest, 0);
                 case "--released" -> released = true;
-                case "--chart" -> chart = Optional.of(chartFile(value(word, rest)));
                 case "--mca" -> jshmemOptions.addAll(List.of(word, value(word, rest), value(word, rest)));
                 case "-J" -> jshmemOptions.add("-J=" + value(word, rest));
                 default -> {
@@ -89,7 +85,7 @@ record Options(
         if (delay > 0 && hosts == 1) {
             throw new IllegalArgumentException("--delay needs --two-hosts or --hosts");
         }
-        return new Options(Math.max(pes, hosts), rounds, busy, hosts, delay, released, chart, jshmemOptions, names);
+        return new Options(Math.max(pes, hosts), rounds, busy, hosts, delay, released, jshmemOptions, names);
     }
 
     /** Whether there are two or more. */
@@ -120,14 +116,5 @@ record Options(
             throw new IllegalArgumentException(option + " takes a whole number of " + least + " or more, not " + text);
         }
         return Integer.parseInt(text);
-    }
-
-    /** Refused now, and not after minutes of measuring. */
-    private static Path chartFile(String name) {
-        Path file = Path.of(name).toAbsolutePath();
-        if (Files.isDirectory(file) || !Files.isDirectory(file.getParent())) {
-            throw new IllegalArgumentException("--chart takes a file in a folder that exists, not " + name);
-        }
-        return file;
     }
 }

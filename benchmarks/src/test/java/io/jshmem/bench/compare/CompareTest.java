@@ -95,7 +95,6 @@ class CompareTest {
             --rounds x              | --rounds takes a whole number of 1 or more, not x
             --mca spml              | --mca lacks a value
             --round 3               | unknown option --round
-            --chart /no/such/a.svg  | a folder that exists
             """)
     void aBadCommandLineIsExplained(String line, String message) {
         assertThatThrownBy(() -> Options.parse(List.of(line.split(" "))))
@@ -105,8 +104,16 @@ class CompareTest {
 
     @Test
     void theChartGivesTwiceAndHalfTheSpeedEqualBarsOnEitherSide() throws Exception {
-        List<Row> rows = List.of(new Row("a", 0.5, 0.4, 0.6, 2, 1, "ns"), new Row("b<&", 2, 1, 9, 1, 2, "ns"));
-        String svg = new Chart(rows, "2 PEs").svg();
+        String svg = new Chart("""
+                # A page
+
+                | Program | Ratio | Range | jshmem | Peer |
+                |---|--:|--:|--:|--:|
+                | `b<&` | 2 | 1-9 | 1 s | 2 s |
+                | a | 0.5 | 0.4-0.6 | 2 s | 1 s |
+
+                | Another | table |
+                """).svg();
 
         assertThat(query(svg, "//*[@class='name'][1]")).isEqualTo("b<&");
         assertThat(query(svg, "//*[@class='faster']/@width"))
