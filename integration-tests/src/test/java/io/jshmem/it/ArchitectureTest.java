@@ -151,6 +151,8 @@ class ArchitectureTest {
                         MemorySegment.class,
                         long.class,
                         long.class)
+                .orShould()
+                .callMethod(MemorySegment.class, "copyFrom", MemorySegment.class)
                 .check(product);
     }
 

@@ -7,6 +7,7 @@ import io.jshmem.spi.ComponentException;
 import io.jshmem.spi.NoMemoryException;
 import io.jshmem.spi.memheap.OffsetSpace;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
 /**
  * The keys of every segment but the first, in the first segment's private area, where peers read them unaided.
@@ -43,7 +44,7 @@ final class KeyDirectory implements KeyStore {
             throw new NoMemoryException("a key of " + Sizes.format(packed.length) + " does not fit the "
                     + Sizes.format(POOL_BYTES) + " kept for keys; free a window, or expose fewer parts");
         }
-        entry(slot).copyFrom(MemorySegment.ofArray(new int[] {(int) at, packed.length}));
+        MemorySegment.copy(new int[] {(int) at, packed.length}, 0, entry(slot), ValueLayout.JAVA_INT, 0, 2);
         first.commit(start + POOL_START + at, packed.length);
         first.region().write(start + POOL_START + at, MemorySegment.ofArray(packed));
     }

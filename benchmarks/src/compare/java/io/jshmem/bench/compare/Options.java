@@ -1,12 +1,9 @@
 package io.jshmem.bench.compare;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 
 /** The command line. It is parsed here because this tool runs on a bare JDK. */
 record Options(

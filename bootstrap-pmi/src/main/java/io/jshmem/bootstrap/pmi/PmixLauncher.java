@@ -158,7 +158,8 @@ final class PmixLauncher implements Launcher {
     }
 
     private MemorySegment proc(Arena arena, int rank) {
-        MemorySegment proc = arena.allocate(PmixAbi.PROC).copyFrom(self);
+        MemorySegment proc = arena.allocate(PmixAbi.PROC);
+        MemorySegment.copy(self, JAVA_BYTE, 0, proc, JAVA_BYTE, 0, self.byteSize());
         proc.set(JAVA_INT, PmixAbi.PROC_RANK, rank);
         return proc;
     }

@@ -114,9 +114,9 @@ final class Fabric {
     /** Returns the peer's {@code fi_addr_t}. */
     long insert(int pe, byte[] name) {
         try (Arena call = Arena.ofConfined()) {
-            long copy = call.allocate(LONGEST_NAME, Long.BYTES)
-                    .copyFrom(MemorySegment.ofArray(name))
-                    .address();
+            MemorySegment room = call.allocate(LONGEST_NAME, Long.BYTES);
+            MemorySegment.copy(name, 0, room, JAVA_BYTE, 0, name.length);
+            long copy = room.address();
             int count =
                     (int) table.function("ops", FiAbi.OPS_AV, "insert").call(table.address(), copy, 1, out.address());
             if (count != 1) {

@@ -1,5 +1,7 @@
 package io.jshmem.spml.ofi;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 import io.jshmem.os.Unchecked;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,9 +26,9 @@ final class Resequencer {
 
     void accept(long sequence, long address, long length) {
         if (sequence != next) {
-            early.put(
-                    sequence,
-                    Arena.ofAuto().allocate(length, Long.BYTES).copyFrom(Unchecked.MEMORY.asSlice(address, length)));
+            MemorySegment copy = Arena.ofAuto().allocate(length, Long.BYTES);
+            MemorySegment.copy(Unchecked.MEMORY, JAVA_BYTE, address, copy, JAVA_BYTE, 0, length);
+            early.put(sequence, copy);
             return;
         }
         sink.accept(address, length);
