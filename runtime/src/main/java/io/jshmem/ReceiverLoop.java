@@ -29,24 +29,31 @@ final class ReceiverLoop<T> implements Delivery<T> {
 
     @Override
     @SuppressWarnings({"DuplicateBranches", "IfChainToSwitch"}) // See below.
-    public void deliverAll(int from, Parcel parcel, int size) {
+    public void deliverAll(int from, Parcel parcel) {
         @SuppressWarnings("unchecked") // The copy was made for this mailbox's format.
         Format<T> format = FORMAT != null ? (Format<T>) FORMAT : anyFormat;
         Mailbox.Receiver<? super T> to = receiver;
         byte[] bytes = parcel.bytes;
         int at = parcel.at;
-        for (int left = parcel.left - 1; left >= 0; left--) {
-            int length = size > 0 ? size : ParcelBytes.getInt(bytes, at);
-            at += size > 0 ? size : Integer.BYTES + length;
+        int left = parcel.left;
+        // The shorter a turn, the more of the receiver's cache misses overlap.
+        try {
+            while (left > 0) {
+                int start = FORMAT != null ? at : at + Integer.BYTES;
+                int length = FORMAT != null ? FORMAT.fixedBytes() : ParcelBytes.getInt(bytes, at);
+                int tag = TAGGED ? bytes[start] : -1;
+                at = start + length;
+                left--;
+                // In each branch the JIT knows the record's class. Where several meet in one call, it must allocate
+                // them.
+                if (tag == 0) to.receive(from, format.read(bytes, start, length));
+                else if (tag == 1) to.receive(from, format.read(bytes, start, length));
+                else if (tag == 2) to.receive(from, format.read(bytes, start, length));
+                else to.receive(from, format.read(bytes, start, length));
+            }
+        } finally {
             parcel.at = at;
             parcel.left = left;
-            int start = at - length;
-            int tag = TAGGED ? bytes[start] : -1;
-            // In each branch the JIT knows the record's class. Where several meet in one call, it must allocate them.
-            if (tag == 0) to.receive(from, format.read(bytes, start, length));
-            else if (tag == 1) to.receive(from, format.read(bytes, start, length));
-            else if (tag == 2) to.receive(from, format.read(bytes, start, length));
-            else to.receive(from, format.read(bytes, start, length));
         }
     }
 }

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 final class JointFile {
     static final int WINDOW_BYTES = 1 << 20;
 
+    /** A vote makes all members wait for the slowest disk, so they learn of a failure only this often. */
+    private static final int ROUNDS_PER_VOTE = 64;
+
     /** Copies between bytes and {@code count} of this member's elements, numbered in the file's order. */
     interface Copier {
         void copy(long first, int count, Packed piece) throws IOException;
@@ -81,7 +84,7 @@ final class JointFile {
             CRC32C crc = new CRC32C();
             rounds.run(round -> {
                 rounds.collect(round);
-                call.run(() -> {
+                rounds.attempt(() -> {
                     int bytes = rounds.windowBytes(round);
                     long position = header.length + rounds.start(me, round) * width;
                     if (position == 0) {
@@ -106,7 +109,7 @@ final class JointFile {
         try (Opened<ListedBytes> in = new Opened<>(call, () -> new ListedBytes(file))) {
             Rounds rounds = new Rounds(0, 1, unpacker);
             rounds.run(round -> {
-                call.run(() -> {
+                rounds.attempt(() -> {
                     in.get().seek(origin + rounds.start(me, round) * width);
                     in.get().readNBytes(rounds.window, 0, rounds.windowBytes(round));
                 });
@@ -124,8 +127,8 @@ final class JointFile {
         private final Pieces mail = new Pieces(team, "JointFile", WINDOW_BYTES);
         private int pieceAt;
 
-        /** The copier's, which waits for the end of the rounds: the others expect this member's pieces. */
-        private @Nullable IOException failure;
+        /** It waits for the next vote: the others expect this member's pieces. */
+        private @Nullable Throwable failure;
 
         Rounds(long first, int alignment, Copier copier) {
             this.copier = copier;
@@ -147,6 +150,9 @@ final class JointFile {
             try {
                 for (long i = 0; i < Math.ceilDiv(longest * width, WINDOW_BYTES); i++) {
                     round.accept(i);
+                    if (i % ROUNDS_PER_VOTE == ROUNDS_PER_VOTE - 1) {
+                        call.run(this::throwFailure);
+                    }
                 }
                 call.run(this::throwFailure);
             } finally {
@@ -208,19 +214,27 @@ final class JointFile {
         /** Between the piece, and this member's elements in an owner's window. Returns their bytes. */
         private int copyOwn(int owner, long round) {
             int count = shared(me, owner, round);
-            // An interrupt would close the copier's file.
-            boolean interrupted = Thread.interrupted();
-            try {
-                if (count > 0) {
-                    copier.copy(holdings.get(me).countBefore(start(owner, round)), count, piece);
-                }
-            } catch (IOException e) {
-                failure = e;
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+            if (count > 0) {
+                attempt(() -> copier.copy(holdings.get(me).countBefore(start(owner, round)), count, piece));
             }
             return count * width;
+        }
+
+        /** Does nothing after a failure. */
+        void attempt(Agreement.Action step) {
+            // An interrupt would close the file.
+            boolean interrupted = Thread.interrupted();
+            try {
+                if (failure == null) {
+                    step.run();
+                }
+            } catch (IOException | RuntimeException | Error e) {
+                failure = e;
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
         }
 
         /** Between the piece, and the places of a holder's elements in this member's window. */
@@ -242,8 +256,11 @@ final class JointFile {
         }
 
         private void throwFailure() throws IOException {
-            if (failure != null) {
-                throw failure;
+            switch (failure) {
+                case null -> {}
+                case IOException e -> throw e;
+                case Error e -> throw e;
+                default -> throw (RuntimeException) failure;
             }
         }
     }

@@ -56,6 +56,7 @@ class ScaleTest {
             boolean whole = Boolean.parseBoolean(args[1]);
             Shmem.builder()
                     .set("bootstrap.threads.nodes", args[0])
+                    .set("sshmem", "arena") // It takes no descriptor.
                     .set("memheap.size", "256K")
                     .set("runtime.max-teams", "4")
                     .set("runtime.startup-timeout", "150s")

@@ -6,11 +6,6 @@ import io.jshmem.runtime.link.Parcel;
 public interface Delivery<T> {
     void deliver(int from, T message);
 
-    /**
-     * Delivers the rest of a parcel of encoded messages. It moves {@link Parcel#at} and {@link Parcel#left} on before it
-     * decodes each, so that one which fails is not met again.
-     *
-     * @param size of each message, or 0 if each starts with its length
-     */
-    void deliverAll(int from, Parcel parcel, int size);
+    /** Delivers the rest of a parcel of encoded messages. If one fails, {@link Parcel#at} and {@link Parcel#left} are past it. */
+    void deliverAll(int from, Parcel parcel);
 }

@@ -141,7 +141,7 @@ public final class Reader<T> {
                 return;
             }
             try {
-                receiver.deliverAll(flow.rank, head, mailbox.fixedBytes);
+                receiver.deliverAll(flow.rank, head);
             } finally {
                 took(flow, head, left);
             }

@@ -90,7 +90,7 @@ final class Poller implements ProgressTask, Consumer<SelectionKey> {
         thread.callerPolls();
         Connection first = recent;
         boolean worked = first != null && first.poll();
-        if ((!worked && connections > 1) || ++pollsSinceSelect >= POLLS_PER_SELECT) {
+        if (connections > 1 && (!worked || ++pollsSinceSelect >= POLLS_PER_SELECT)) {
             pollsSinceSelect = 0;
             worked |= selecting.tryLock() && selectAndUnlock(0);
         }
