@@ -59,7 +59,12 @@ final class JitDefaults {
         List<String> options = new ArrayList<>(List.of(
                 // The JIT first looks at a method after 2048 calls, not 128, and so leaves start-up code alone:
                 // a hello takes 0.63 s, not 0.73.
-                "-XX:Tier0InvokeNotifyFreqLog=11", "-XX:CompileCommand=quiet"));
+                "-XX:Tier0InvokeNotifyFreqLog=11",
+                "-XX:CompileCommand=quiet",
+                // A codec makes records through these. In a third of all runs the profile that their callers share is
+                // too young to inline them; every message is then allocated, and mail runs at a quarter of its speed.
+                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::allocateInstance",
+                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::constructorMethod"));
         command(options, "dontinline", COMPILED_ONCE, "");
         command(options, "dontinline", NEVER_OPTIMISED, "");
         // The optimising compiler gives up at once, and the method keeps the quick compiler's code, without counters.
