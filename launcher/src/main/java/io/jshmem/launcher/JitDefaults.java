@@ -61,10 +61,13 @@ final class JitDefaults {
                 // a hello takes 0.63 s, not 0.73.
                 "-XX:Tier0InvokeNotifyFreqLog=11",
                 "-XX:CompileCommand=quiet",
-                // A codec makes records through these. In a third of all runs the profile that their callers share is
-                // too young to inline them; every message is then allocated, and mail runs at a quarter of its speed.
+                // A codec makes and reads records through these. In most runs the profile that their callers share is
+                // too young to inline one of them, and mail then runs at a quarter of its speed.
                 "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::allocateInstance",
-                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::constructorMethod"));
+                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::constructorMethod",
+                "-XX:CompileCommand=inline,jdk.internal.misc.Unsafe::convEndian",
+                "-XX:CompileCommand=inline,jdk.internal.misc.Unsafe::*Unaligned",
+                "-XX:CompileCommand=inline,io.jshmem.runtime.codec.Wire::*At"));
         command(options, "dontinline", COMPILED_ONCE, "");
         command(options, "dontinline", NEVER_OPTIMISED, "");
         // The optimising compiler gives up at once, and the method keeps the quick compiler's code, without counters.
