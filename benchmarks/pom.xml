@@ -9,10 +9,6 @@
   <artifactId>jshmem-benchmarks</artifactId>
   <description>The twin of the C benchmark, and the JMH benchmarks</description>
 
-  <properties>
-    <jmh.version>1.37</jmh.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
@@ -28,7 +24,6 @@
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -47,7 +42,7 @@
                 <root>${project.basedir}/src/compare/java</root>
                 <root>${project.basedir}/src/jmh/java</root>
               </compileSourceRoots>
-              <annotationProcessorPaths combine.children="append">
+              <annotationProcessorPaths>
                 <path>
                   <groupId>org.openjdk.jmh</groupId>
                   <artifactId>jmh-generator-annprocess</artifactId>

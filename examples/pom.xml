@@ -11,8 +11,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- An example is a source file to run, so it has no package. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF</errorprone>
   </properties>
 
   <dependencies>
@@ -66,43 +64,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>lint</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <!-- That project stands alone, and integration-tests builds it so. Here it only meets the linters. -->
-              <execution>
-                <id>lint-buddy-allocator</id>
-                <goals>
-                  <goal>testCompile</goal>
-                </goals>
-                <configuration>
-                  <compileSourceRoots>
-                    <!-- Below its module-info.java, which the class path has no use for. -->
-                    <root>${project.basedir}/buddy-allocator/src/main/java/org</root>
-                    <root>${project.basedir}/buddy-allocator/src/test/java</root>
-                  </compileSourceRoots>
-                  <outputDirectory>${project.build.directory}/buddy-allocator</outputDirectory>
-                  <useModulePath>false</useModulePath>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -75,8 +75,8 @@
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled = true
               junit.jupiter.execution.parallel.config.strategy = fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism = 2
-              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
             </configurationParameters>
           </properties>
           <!-- Names each case of the matrix in the reports. -->

@@ -9,11 +9,6 @@
   <artifactId>jshmem-spark</artifactId>
   <description>A jshmem job as a barrier stage of Apache Spark</description>
 
-  <properties>
-    <!-- The example has no package, as the others have none. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:DefaultPackage:OFF</errorprone>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
@@ -23,7 +18,6 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
-      <version>4.3.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

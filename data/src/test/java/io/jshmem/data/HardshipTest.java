@@ -37,7 +37,7 @@ class HardshipTest {
     void aJobKilledAnywhereInSaveRestoresAWholeStep() throws Exception {
         Random random = new Random(1);
         int killedMidway = 0;
-        for (int kill = 0; kill < 16; kill++) {
+        for (int kill = 0; kill < (killedMidway < 3 ? 24 : 8); kill++) {
             Process job = new ProcessBuilder(java("save", folder.toString()))
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();

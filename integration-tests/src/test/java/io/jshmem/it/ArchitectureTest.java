@@ -73,7 +73,7 @@ class ArchitectureTest {
     @BeforeAll
     static void importEveryModulesMainCode() throws IOException {
         modules = Pattern.compile("<module>(.*)</module>")
-                .matcher(Files.readString(Checkout.root().resolve("pom.xml")))
+                .matcher(Files.readString(Checkout.root().resolve("pom.xml")).split("<profiles>", 2)[0])
                 .results()
                 .map(found -> found.group(1))
                 // It holds other projects' code.

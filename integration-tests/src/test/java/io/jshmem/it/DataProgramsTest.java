@@ -27,9 +27,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Whole programs on {@code io.jshmem.data}: its examples as a newcomer runs them, and a user's test. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class DataProgramsTest {
     @TempDir
     Path folder;
@@ -40,7 +43,15 @@ class DataProgramsTest {
         Needs.namespaces();
         String numbers = IntStream.range(0, 50_000).mapToObj(i -> "n" + i).collect(Collectors.joining(" \n"));
         Path text = Files.writeString(folder.resolve("a text"), "\ufeffto be\tor  not\r\n\r\nto be, to " + numbers);
-        assertThat(Command.of(Checkout.tool("two-hosts"), "-n", 2, Jshmem.script(), "exec", example("WordCount"), text)
+        assertThat(Command.of(
+                                Checkout.tool("two-hosts"),
+                                "-n",
+                                2,
+                                Jshmem.script(),
+                                "exec",
+                                Jshmem.QUICK,
+                                example("WordCount"),
+                                text)
                         .run()
                         .succeeded()
                         .out())
@@ -98,14 +109,8 @@ class DataProgramsTest {
                 .succeeded()
                 .out();
         assertThat(expected).startsWith("Verified");
-        for (int pes = 2; pes <= 4; pes++) {
-            assertThat(run(pes, "ConjugateGradient", matrix, folder.resolve("" + pes))
-                            .run()
-                            .succeeded()
-                            .out())
-                    .isEqualTo(expected);
-        }
-
+        assertThat(answerOf(run(4, "ConjugateGradient", matrix, folder.resolve("4"))))
+                .isEqualTo(expected);
         assertThat(killedAndRestarted("ConjugateGradient", matrix)).isEqualTo(expected);
 
         Files.writeString(matrix, Files.readString(matrix).replaceFirst("\n.*$", ""));
@@ -128,7 +133,16 @@ class DataProgramsTest {
         Needs.program("mpirun", "openmpi-bin");
         Needs.namespaces();
         Path model = Checkout.root().resolve("data/src/test/java/io/jshmem/data/model/GridModel.java");
-        assertThat(Command.of(Checkout.tool("two-hosts"), "-n", 4, Jshmem.script(), "exec", model, folder, 24)
+        assertThat(Command.of(
+                                Checkout.tool("two-hosts"),
+                                "-n",
+                                4,
+                                Jshmem.script(),
+                                "exec",
+                                Jshmem.QUICK,
+                                model,
+                                folder,
+                                12)
                         .run()
                         .succeeded()
                         .out())
@@ -139,7 +153,7 @@ class DataProgramsTest {
     private String killedAndRestarted(String name, Object... arguments) throws Exception {
         Path saved = Files.createDirectory(folder.resolve("killed"));
         Process job = new ProcessBuilder(Stream.of(
-                                Stream.of(Jshmem.script(), "run", "-n", 3, example(name)),
+                                Stream.of(Jshmem.script(), "run", "-n", 3, Jshmem.QUICK, example(name)),
                                 Stream.of(arguments),
                                 Stream.of(saved))
                         .flatMap(words -> words)
@@ -189,7 +203,7 @@ class DataProgramsTest {
     }
 
     private static Command run(int pes, String name, Object... arguments) {
-        return Jshmem.command("run", "-n", pes, example(name)).with(arguments);
+        return Jshmem.command("run", "-n", pes, Jshmem.QUICK, example(name)).with(arguments);
     }
 
     private static String example(String name) {

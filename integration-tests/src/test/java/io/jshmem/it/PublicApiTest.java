@@ -42,9 +42,11 @@ class PublicApiTest {
     private static final Pattern CLASS_NAME = Pattern.compile("([a-z]\\w*\\.)+[A-Z][\\w$]*");
 
     private static List<Class<?>> publicTypes() {
+        // By its package, the importer would read every class beneath it too.
         return new ClassFileImporter()
-                .importPackages("io.jshmem").stream()
-                        .filter(type -> type.getPackageName().equals("io.jshmem"))
+                        .withImportOption(location -> location.matches(Pattern.compile(".*/io/jshmem/[^/]+")))
+                        .importPackages("io.jshmem")
+                        .stream()
                         .<Class<?>>map(JavaClass::reflect)
                         .filter(type -> Modifier.isPublic(type.getModifiers()))
                         .toList();

@@ -161,6 +161,12 @@ class ScaleTest {
         mailAndCollectivesOnLinksGrowAsTheLogarithm(4096);
     }
 
+    @Test
+    @Tag("full")
+    void theBusiestOfAThousandPesStaysNearTheTextbook() {
+        theBusiestPeStaysNearTheTextbook(1024);
+    }
+
     /** What the busiest PE sends in one call. */
     private record Cost(long rounds, long messages, long bytes) {
         Cost max(Cost other) {
@@ -174,7 +180,7 @@ class ScaleTest {
      * add a round of ballots. A halo sends each face as {@code Halo} does, and this network cuts a message at 4 KiB.
      */
     @ParameterizedTest
-    @ValueSource(ints = {16, 1024})
+    @ValueSource(ints = {16, 256})
     void theBusiestPeStaysNearTheTextbook(int pes) {
         long log = Integer.numberOfTrailingZeros(pes);
         int whole = 96 << 10;

@@ -36,7 +36,7 @@ class JoinedMatrixTest {
 
     @TestFactory
     DynamicNode joinedProcessesOfOneHostShareMemory() {
-        return Column.joined(3).routes("sm").tests();
+        return Column.joined(3).transportOnly().routes("sm").tests();
     }
 
     @TestFactory

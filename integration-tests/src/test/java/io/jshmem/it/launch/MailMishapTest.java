@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,14 +24,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 @Execution(ExecutionMode.CONCURRENT)
 class MailMishapTest {
-    private static final List<String> SMALL = List.of("-J-Xmx64m", "-J" + Checkout.QUICK_JIT);
+    private static final String SMALL = "-J-Xmx64m";
 
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void aMailboxWhoseThreadDiedFailsTheJobByName(int hosts) {
+    @Test
+    void aMailboxWhoseThreadDiedFailsTheJobByName() {
+        deadOwner(1);
+    }
+
+    private void deadOwner(int hosts) {
         assertThat(failure(hosts, "dead-owner"))
                 .contains("the thread of mailbox #1 of Character on team {0,1}, lane-1, has died of")
                 .contains("a bug in a worker");
@@ -44,19 +46,33 @@ class MailMishapTest {
         assertThat(run(hosts, "values-oom").succeeded().out()).isEqualTo("ok\nok\n");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void aMapThatOutgrowsTheHeapEndsInAReport(int hosts) {
+    @Test
+    void aMapThatOutgrowsTheHeapEndsInAReport() {
+        mapTooBig(1);
+    }
+
+    private void mapTooBig(int hosts) {
         assertThat(failure(hosts, "map-too-big")).contains("OutOfMemoryError");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 2})
-    void mailForAFullHeapArrivesWholeOrIsReported(int hosts) {
+    @Test
+    void mailForAFullHeapArrivesWholeOrIsReported() {
+        mailForAFullHeap(1);
+    }
+
+    private void mailForAFullHeap(int hosts) {
         Result job = run(hosts, "mail-oom");
         assertThat(job.status() == 0 ? job.out() : job.err())
                 .as("%s", job)
                 .contains(job.status() == 0 ? "handled 200000" : "OutOfMemoryError");
+    }
+
+    @Test
+    @Tag("full")
+    void soTheyEndOnTwoHosts() {
+        deadOwner(2);
+        mapTooBig(2);
+        mailForAFullHeap(2);
     }
 
     @ParameterizedTest

@@ -33,7 +33,7 @@ final class RunningJob implements AutoCloseable {
         temporary = Files.createDirectory(folder.resolve("tmp"));
         // A shell's background job, as a build may be, inherits SIGINT as ignored.
         command.addAll(List.of("env", "--default-signal=INT", Jshmem.script(), "run", "-n", Integer.toString(pes)));
-        command.addAll(List.of("-cp", Scenes.classes()));
+        command.addAll(List.of("-cp", Scenes.classes(), Jshmem.QUICK));
         List.of(words).forEach(word -> command.add(word.toString()));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())

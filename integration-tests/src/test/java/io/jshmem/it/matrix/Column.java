@@ -149,6 +149,11 @@ public final class Column {
         return without("^(Array|Team|Reduction|BadArgument|BadState|Mismatch|MailRule|Value|CollectiveModel)Cases");
     }
 
+    /** Keeps the cases that call the transport directly, for a column that differs from another in the transport's settings. */
+    public Column transportOnly() {
+        return dataPathOnly().without("^(Context|Lock|Thread|Mail|Service|LocalCollective)Cases");
+    }
+
     /** Appends to the PEs' class path, for components that other jobs must not discover. */
     public Column classPath(Path entry) {
         classPath += File.pathSeparator + entry;

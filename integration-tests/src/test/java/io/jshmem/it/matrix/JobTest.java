@@ -228,8 +228,9 @@ class JobTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 5})
     void initAndShutdownJoinTheLaunchersJobEvenWhileAThreadRaces(int round) {
-        Command.Result result =
-                Jshmem.run(2, RacingWithShutdown.class).with(round).run();
+        Command.Result result = Jshmem.run(2, RacingWithShutdown.class, Jshmem.OPTIMISING)
+                .with(round)
+                .run();
         assertThat(result.succeeded().out().lines()).containsExactlyInAnyOrder("0 of 2", "1 of 2");
     }
 

@@ -45,7 +45,7 @@ class MatrixTest {
                 .set("memheap.key-exchange", "lazy")
                 .set("memheap.max-size", CappedHeapCases.MAX_SIZE)
                 .also(CappedHeapCases.class)
-                .dataPathOnly()
+                .transportOnly()
                 .tests();
     }
 
@@ -113,7 +113,12 @@ class MatrixTest {
     DynamicNode gibibytesWithNoSettingChanged() {
         var machine = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Needs.that(machine.getTotalMemorySize() >= 12L << 30, "12 GiB of memory");
-        return Column.processes(2).optimising().only(HugeCases.class).tests();
+        // Huge pages for malloc spare the window most of its page faults.
+        return Column.processes(2)
+                .optimising()
+                .under("env", "GLIBC_TUNABLES=glibc.malloc.hugetlb=1")
+                .only(HugeCases.class)
+                .tests();
     }
 
     @TestFactory

@@ -56,7 +56,10 @@ class MemorySafetyTest {
 
     @Test
     void aRaceWithShutdownIsAnIllegalState() {
-        Jshmem.run(3, MemoryProgram.class).with("shutdown").run().succeeded();
+        Jshmem.run(3, MemoryProgram.class, Jshmem.OPTIMISING)
+                .with("shutdown")
+                .run()
+                .succeeded();
     }
 
     @Test

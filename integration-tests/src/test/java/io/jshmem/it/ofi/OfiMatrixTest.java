@@ -20,7 +20,7 @@ class OfiMatrixTest {
     /** Without short messages, puts, gets and fences go as they do on a card. */
     @TestFactory
     DynamicNode threePesAsOnACardWithAHeapThatGrows() {
-        return OfiJobs.onLoopback(Column.processes(3).dataPathOnly())
+        return OfiJobs.onLoopback(Column.processes(3).transportOnly())
                 .set("memheap.size", "4K")
                 .set("spml.ofi.short-messages", false)
                 .tests();
@@ -29,7 +29,7 @@ class OfiMatrixTest {
     @TestFactory
     DynamicNode fourPesOnTwoHosts() {
         return OfiJobs.onTwoHosts(4)
-                .dataPathOnly()
+                .matching("^(Transfer|Atomic|Collective|Mixed|Route)Cases")
                 .set("memheap.size", "64K")
                 .also(MixedCases.class)
                 .routes(2, "sm", "ofi")

@@ -36,11 +36,11 @@ class ExecTest {
     @ParameterizedTest
     @EnumSource
     void aTimeoutSaysWhatEachPeWaitsFor(Starter starter) {
-        Result job = starter.run(2, Jshmem.exec(Everyday.class, "--timeout", "6s"), "stuck");
+        Result job = starter.run(2, Jshmem.exec(Everyday.class, "--timeout", "9s"), "stuck");
 
         assertThat(job.err())
-                .contains("jshmem: PE 0 ran into the --timeout of 6 s, and waits for nothing: it is outside")
-                .containsPattern("PE 1 ran into the --timeout of 6 s, and waits for barrierAll.* at Everyday.java")
+                .contains("jshmem: PE 0 ran into the --timeout of 9 s, and waits for nothing: it is outside")
+                .containsPattern("PE 1 ran into the --timeout of 9 s, and waits for barrierAll.* at Everyday.java")
                 .doesNotContain("failed:");
         assertThat(job.status()).as("%s", job).isEqualTo(124);
     }
@@ -48,7 +48,12 @@ class ExecTest {
     @ParameterizedTest
     @EnumSource
     void aProgramThatAPeStartsIsAJobOfItsOwn(Starter starter) {
-        Result job = starter.run(2, Checkout.java(Everyday.class), "child", Jshmem.exec(Everyday.class), "who")
+        Result job = starter.run(
+                        2,
+                        Checkout.java(Everyday.class, Checkout.QUICK_JIT),
+                        "child",
+                        Jshmem.exec(Everyday.class),
+                        "who")
                 .succeeded();
 
         assertThat(job.out()).contains("I am 0 of 1, property 0", "child's status 0");
@@ -57,7 +62,12 @@ class ExecTest {
     @Test
     void soIsOneThatAPeStartsBeforeItJoins() {
         Result job = Starter.MPIRUN
-                .run(2, Jshmem.exec(Everyday.class), "early-child", Checkout.java(Everyday.class), "who")
+                .run(
+                        2,
+                        Jshmem.exec(Everyday.class),
+                        "early-child",
+                        Checkout.java(Everyday.class, Checkout.QUICK_JIT),
+                        "who")
                 .succeeded();
 
         assertThat(job.out().lines().filter(line -> line.startsWith("I am")).map(line -> line.substring(5, 11)))

@@ -42,7 +42,9 @@ class PmiAdviceTest {
     }
 
     private static Command.Result alone(Object... wrapper) {
-        return Command.of(wrapper).with(Checkout.java(Scenarios.class), "late").run();
+        return Command.of(wrapper)
+                .with(Checkout.java(Scenarios.class, Checkout.QUICK_JIT), "late")
+                .run();
     }
 
     private static void assertRefused(Command.Result result, String... advice) {

@@ -51,7 +51,10 @@ class PmiJobTest {
     @Test
     void eachWaitingPePrintsItsRow() {
         Command.Result result = Starter.MPIRUN
-                .run(3, Checkout.java(Scenarios.class, "-Djshmem.runtime.hang-report=300ms"), "late")
+                .run(
+                        3,
+                        Checkout.java(Scenarios.class, Checkout.QUICK_JIT, "-Djshmem.runtime.hang-report=300ms"),
+                        "late")
                 .succeeded();
 
         for (int pe : new int[] {0, 2}) {

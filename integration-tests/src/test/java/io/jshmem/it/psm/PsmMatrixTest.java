@@ -36,7 +36,7 @@ class PsmMatrixTest {
 
     @TestFactory
     DynamicNode exchangedKeysAndMatchedQueuesForNearlyEverything() {
-        return overPsm(Column.processes(3).dataPathOnly())
+        return overPsm(Column.processes(3).transportOnly())
                 .set("spml.psm.computed-keys", false)
                 .set("spml.psm.long-min", 100)
                 .set("memheap.size", "4K")
@@ -54,7 +54,7 @@ class PsmMatrixTest {
 
     @TestFactory
     DynamicNode threads() {
-        return overPsm(Column.threads(3).dataPathOnly()).tests();
+        return overPsm(Column.threads(3).transportOnly()).tests();
     }
 
     @TestFactory

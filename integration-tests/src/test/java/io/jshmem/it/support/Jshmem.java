@@ -12,6 +12,12 @@ import java.util.stream.Stream;
 
 /** Command lines for the checkout's {@code jshmem}. Options and words are whatever {@link Command#of} takes. */
 public final class Jshmem {
+    /** The launcher's option for a job that ends before C2 would pay for itself. */
+    public static final String QUICK = "-J" + Checkout.QUICK_JIT;
+
+    /** Undoes {@link #QUICK}, for a test of compiled code. */
+    public static final String OPTIMISING = "-J-XX:TieredStopAtLevel=4";
+
     private Jshmem() {}
 
     /** The script itself. */
@@ -39,9 +45,12 @@ public final class Jshmem {
         return Command.of(script()).with(words);
     }
 
-    /** {@code jshmem run} of a test's class. Append the program's arguments with {@link Command#with}. */
+    /**
+     * {@code jshmem run} of a test's class, on C1 unless the options have {@link #OPTIMISING}. Append the program's
+     * arguments with {@link Command#with}.
+     */
     public static Command run(int pes, Class<?> main, Object... options) {
-        return command("run", "-n", pes, "-cp", classPath(), List.of(options), main.getName());
+        return command("run", "-n", pes, "-cp", classPath(), QUICK, List.of(options), main.getName());
     }
 
     /**
@@ -55,6 +64,6 @@ public final class Jshmem {
 
     /** The words of {@code jshmem exec} for a test's class, to follow those of {@code mpirun}. */
     public static List<Object> exec(Class<?> main, Object... options) {
-        return List.of(script(), "exec", "-cp", classPath(), List.of(options), main.getName());
+        return List.of(script(), "exec", "-cp", classPath(), QUICK, List.of(options), main.getName());
     }
 }

@@ -26,7 +26,7 @@ final class TcpJobs {
     static Command onTwoHosts(String prepare, Class<?> main, Object... options) {
         String script = "n=$((OMPI_COMM_WORLD_RANK + 1)); " + prepare + "; exec \"$@\"";
         return Command.of(twoHosts(2), "sh", "-ec", script, "sh")
-                .with(Jshmem.exec(main, "-J", Checkout.QUICK_JIT, List.of(options)))
+                .with(Jshmem.exec(main, options))
                 .within(Duration.ofSeconds(90));
     }
 }

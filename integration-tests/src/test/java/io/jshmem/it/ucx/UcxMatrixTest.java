@@ -20,14 +20,13 @@ import org.junit.jupiter.api.parallel.Isolated;
 class UcxMatrixTest {
     @TestFactory
     DynamicNode twoPesAsUsersRunThem() {
-        return UcxJobs.onLoopback(Column.processes(2).asUsersRunIt().dataPathOnly())
-                .tests();
+        return UcxJobs.onLoopback(Column.processes(2).asUsersRunIt()).tests();
     }
 
     /** Without the stream's order, fences and small writes go as they do on an RDMA network. */
     @TestFactory
     DynamicNode threePesOnAHeapThatUcxAllocatesAndThatGrowsWithLazyKeys() {
-        return UcxJobs.onLoopback(Column.processes(3).dataPathOnly())
+        return UcxJobs.onLoopback(Column.processes(3).transportOnly())
                 .set("sshmem", "ucx")
                 .set("memheap.size", "4K")
                 .set("memheap.key-exchange", "lazy")
@@ -45,10 +44,19 @@ class UcxMatrixTest {
     @TestFactory
     DynamicNode fourPesOnTwoHosts() {
         return UcxJobs.withUcx(Column.launchedBy(4, UcxJobs.twoHosts(4)))
+                .also(MixedCases.class)
+                .matching("^(Transfer|Atomic|Collective|Mixed|Route)Cases")
                 .set("memheap.size", "64K")
                 .set("memheap.key-exchange", "lazy")
                 .set("spml.ucx.heap-reg-nb", true)
-                .also(MixedCases.class)
+                .routes(2, "sm", "ucx")
+                .tests();
+    }
+
+    @TestFactory
+    @Tag("full")
+    DynamicNode everyCaseOnTwoHosts() {
+        return UcxJobs.withUcx(Column.launchedBy(4, UcxJobs.twoHosts(4)))
                 .routes(2, "sm", "ucx")
                 .tests();
     }

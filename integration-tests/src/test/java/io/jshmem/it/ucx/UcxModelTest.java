@@ -39,6 +39,7 @@ class UcxModelTest {
     }
 
     @TestFactory
+    @Tag("full")
     DynamicNode batchesAndDrainsOnTwoHosts() {
         return UcxJobs.withUcx(Column.launchedBy(3, UcxJobs.twoHosts(3)))
                 .jvm("-Dmatrix.phases=150", "-Dmatrix.drains=100")
