@@ -42,7 +42,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.install.skip>false</maven.install.skip>
-    <test.jvm.options>-XX:+UseSerialGC</test.jvm.options>
+    <!-- Most modules' tests end before C2 would pay for itself. -->
+    <test.jvm.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
     <jmh.version>1.37</jmh.version>
   </properties>
 

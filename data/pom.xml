@@ -9,6 +9,12 @@
   <artifactId>jshmem-data</artifactId>
   <description>Text and CSV files, maps, grids, halos, exact sums and checkpoints, spread over a team</description>
 
+  <properties>
+    <test.jvm.options>-XX:+UseSerialGC</test.jvm.options>
+    <!-- Later modules wait for these tests, many of which wait too. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>

@@ -11,8 +11,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- This JVM mostly starts jobs, from which its C2 would take a core. -->
-    <test.jvm.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
   </properties>
 
   <dependencies>

@@ -9,6 +9,12 @@
   <artifactId>jshmem-runtime</artifactId>
   <description>The package io.jshmem</description>
 
+  <properties>
+    <test.jvm.options>-XX:+UseSerialGC</test.jvm.options>
+    <!-- Later modules wait for these tests, many of which wait too. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>

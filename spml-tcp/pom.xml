@@ -9,6 +9,10 @@
   <artifactId>jshmem-spml-tcp</artifactId>
   <description>The transport over TCP sockets, in plain Java</description>
 
+  <properties>
+    <test.jvm.options>-XX:+UseSerialGC</test.jvm.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>

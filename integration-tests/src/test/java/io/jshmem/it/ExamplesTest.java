@@ -101,7 +101,7 @@ class ExamplesTest {
     }
 
     private static String run(int pes, String example, Object... arguments) {
-        Command.Result result = Jshmem.command("run", "-n", pes, "examples/" + example + ".java")
+        Command.Result result = Jshmem.command("run", "-n", pes, Jshmem.QUICK, "examples/" + example + ".java")
                 .with(arguments)
                 .in(Checkout.root())
                 .run()

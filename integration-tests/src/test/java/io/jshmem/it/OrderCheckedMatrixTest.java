@@ -14,9 +14,9 @@ class OrderCheckedMatrixTest {
     @TestFactory
     DynamicNode theCasesThatMoveData() {
         return Column.processes(3)
-                .dataPathOnly()
-                // Each turn of these waits for a held write.
-                .without("aLockGuardsPlain|UnderALock")
+                .matching("^(Transfer|Atomic|Wait|Context|Lock|Collective|Mail|RandomProgram)Cases")
+                // Each of its turns waits for a held write.
+                .without("aLockGuardsPlain")
                 .set("runtime.check-ordering", 7)
                 .tests();
     }

@@ -46,6 +46,7 @@ class SparkShmemTest {
     }
 
     @Test
+    @Tag("full")
     void fourTasksOfOneExecutor() {
         assertThat(run("local[4]", Scenes.class.getName(), 4, "sums", "throws", "cancelled")
                         .lines())
@@ -59,6 +60,7 @@ class SparkShmemTest {
                 .containsExactly("sums passed", "throws passed", "cancelled passed", "killed passed");
     }
 
+    /** Its two tasks share one executor. */
     @Test
     void theExampleGivesSparksOwnWeights() {
         assertThat(run("local[2]", "SparkRegression", 50, 1000, 20, 1)).contains("the weights agree");

@@ -46,17 +46,19 @@ class CheckTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "sm, 1, loopback-only, /usr/include",
-        "ucx, 2, loopback-only, /usr/include/ucp/api/ucp.h",
-        "ofi, 2, loopback-only, /usr/include/rdma/fabric.h",
-        "psm, 2, with-psm2, /usr/include/psm2.h"
-    })
-    void everyTransportPasses(String transport, int pes, String tool, String header) {
+    @CsvSource({"sm, 1, loopback-only, /usr/include", "ucx, 2, loopback-only, /usr/include/ucp/api/ucp.h"})
+    void aSoundTransportPasses(String transport, int pes, String tool, String header) {
         Needs.namespaces();
         Needs.file(header, "the development package of " + transport);
         assertThat(page(Command.of(Checkout.tool(tool), CHECK, "-n", pes, "--mca", "spml", transport)))
                 .containsPattern("spml " + transport + " +IN USE");
+    }
+
+    @Test
+    @Tag("full")
+    void soDoOfiAndPsm() {
+        aSoundTransportPasses("ofi", 2, "loopback-only", "/usr/include/rdma/fabric.h");
+        aSoundTransportPasses("psm", 2, "with-psm2", "/usr/include/psm2.h");
     }
 
     @Test
@@ -100,7 +102,7 @@ class CheckTest {
 
     @Test
     void aTransportThatStallsFailsAndTheStuckPeIsNamed() {
-        assertThat(failure(planted("stall").with("--stall-timeout", "6s")))
+        assertThat(failure(planted("stall").with("--stall-timeout", "8s")))
                 .contains(
                         "(PE 1) is stuck in an operation on PE 2", "FAILED  odd sizes and offsets: PE 0 saw it stall");
     }

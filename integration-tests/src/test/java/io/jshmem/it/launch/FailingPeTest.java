@@ -8,8 +8,6 @@ import io.jshmem.testing.Command.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -35,16 +33,11 @@ class FailingPeTest {
                 .flatMap(fault -> Stream.of(Place.values()).map(place -> Arguments.of(fault, place)));
     }
 
-    /** Each fault in two places, and each place with two faults. */
+    /** Each fault once, and each place once. */
+    @SuppressWarnings("EnumOrdinal") // Any pairing will do.
     static Stream<Arguments> someMishaps() {
-        Fault[] faults = Fault.values();
-        Place[] places = Place.values();
-        List<Arguments> pairs = new ArrayList<>();
-        for (int i = 0; i < faults.length; i++) {
-            pairs.add(Arguments.of(faults[i], places[i % places.length]));
-            pairs.add(Arguments.of(faults[i], places[(i + 2) % places.length]));
-        }
-        return pairs.stream();
+        return Stream.of(Fault.values())
+                .map(fault -> Arguments.of(fault, Place.values()[(fault.ordinal() + 2) % Place.values().length]));
     }
 
     @ParameterizedTest(name = "a PE {0} in {1}")

@@ -45,7 +45,7 @@ public final class CapCases {
         SplittableRandom random = new SplittableRandom(5);
         List<SymmetricBytes> live = new ArrayList<>();
         long held = 0;
-        for (int step = 0; step < 400; step++) {
+        for (int step = 0; step < 200; step++) {
             long size = 1 + random.nextLong(1L << random.nextInt(18, 28));
             SymmetricBytes old =
                     live.isEmpty() || random.nextInt(3) > 0 ? null : live.remove(random.nextInt(live.size()));

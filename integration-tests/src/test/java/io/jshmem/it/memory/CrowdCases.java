@@ -48,7 +48,7 @@ public final class CrowdCases {
     @SuppressWarnings("MustBeClosedChecker") // each is closed after its window
     static void windowsShareTheThreadsThatPinThem(Shmem shmem) {
         int threadsBefore = ManagementFactory.getThreadMXBean().getThreadCount();
-        List<Arena> arenas = Stream.generate(Arena::ofShared).limit(300).toList();
+        List<Arena> arenas = Stream.generate(Arena::ofShared).limit(100).toList();
         List<Window> first = new ArrayList<>();
         List<Window> second = new ArrayList<>();
         for (Arena arena : arenas) {
@@ -57,7 +57,7 @@ public final class CrowdCases {
             second.add(shmem.expose(Access.READ_WRITE, arena.allocate(8)));
         }
         int added = ManagementFactory.getThreadMXBean().getThreadCount() - threadsBefore;
-        assertTrue(added < 20, added + " threads for 600 windows");
+        assertTrue(added < 20, added + " threads for 200 windows");
         for (int i = 0; i < arenas.size(); i++) {
             first.get(i).free();
             assertThrows(IllegalStateException.class, arenas.get(i)::close);

@@ -31,8 +31,14 @@ class OfiJobTest {
         assertThat(result.err()).isEmpty();
     }
 
+    @Test
+    @Tag("full")
+    void aPeThrowsWhileTheOthersSendToIt() {
+        aPeLeavesWhileTheOthersSendToIt("throw", 1, "on purpose");
+    }
+
     @ParameterizedTest
-    @CsvSource({"kill, 137, PE 1", "throw, 1, on purpose", "exit, 7, ''"})
+    @CsvSource({"kill, 137, PE 1", "exit, 7, ''"})
     void aPeLeavesWhileTheOthersSendToIt(String how, int status, String reported) {
         Command.Result result =
                 OfiJobs.runOnLoopback(3, Leaving.class).with(how).in(folder).run();

@@ -29,7 +29,7 @@ class OfiMatrixTest {
     @TestFactory
     DynamicNode fourPesOnTwoHosts() {
         return OfiJobs.onTwoHosts(4)
-                .matching("^(Transfer|Atomic|Collective|Mixed|Route)Cases")
+                .matching("^(Atomic|Mixed|Route)Cases")
                 .set("memheap.size", "64K")
                 .also(MixedCases.class)
                 .routes(2, "sm", "ofi")

@@ -44,11 +44,13 @@ class OwnLibrariesTest {
         assertThat(target.resolve("surefire-reports/" + MAIN + "Test.txt"))
                 .content()
                 .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
-        assertThat(out(Jshmem.command("run", "-n", 2, "-cp", classPath, MAIN))).isEqualTo(ofTwo);
-        assertThat(out(Jshmem.command("exec", "-cp", classPath, MAIN))).isEqualTo(ofOne);
+        assertThat(out(Jshmem.command("run", "-n", 2, Jshmem.QUICK, "-cp", classPath, MAIN)))
+                .isEqualTo(ofTwo);
+        assertThat(out(Jshmem.command("exec", Jshmem.QUICK, "-cp", classPath, MAIN)))
+                .isEqualTo(ofOne);
         assertThat(out(Workshop.java(NATIVE_ACCESS, "-cp", classPath, MAIN))).isEqualTo(ofOne);
         assertThat(out(Workshop.java("-jar", shaded))).isEqualTo(ofOne);
-        assertThat(out(Jshmem.command("run", "-n", 2, shaded))).isEqualTo(ofTwo);
+        assertThat(out(Jshmem.command("run", "-n", 2, Jshmem.QUICK, shaded))).isEqualTo(ofTwo);
     }
 
     @Test

@@ -34,7 +34,7 @@ class ExecTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "MPIRUN")
     void aTimeoutSaysWhatEachPeWaitsFor(Starter starter) {
         Result job = starter.run(2, Jshmem.exec(Everyday.class, "--timeout", "9s"), "stuck");
 
@@ -43,6 +43,12 @@ class ExecTest {
                 .containsPattern("PE 1 ran into the --timeout of 9 s, and waits for barrierAll.* at Everyday.java")
                 .doesNotContain("failed:");
         assertThat(job.status()).as("%s", job).isEqualTo(124);
+    }
+
+    @Test
+    @Tag("full")
+    void soDoesATimeoutUnderMpiexec() {
+        aTimeoutSaysWhatEachPeWaitsFor(Starter.MPIEXEC);
     }
 
     @ParameterizedTest

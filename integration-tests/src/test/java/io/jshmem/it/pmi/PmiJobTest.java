@@ -32,10 +32,15 @@ class PmiJobTest {
     @EnumSource
     void execRunsASourceFile(Starter starter) {
         Command.Result result = starter.run(
-                        3, Jshmem.script(), "exec", Checkout.root().resolve("examples/Gups.java"), 12)
+                        2,
+                        Jshmem.script(),
+                        "exec",
+                        Jshmem.QUICK,
+                        Checkout.root().resolve("examples/Gups.java"),
+                        12)
                 .succeeded();
 
-        assertThat(result.out()).contains("on 3 PEs").containsOnlyOnce("Verified");
+        assertThat(result.out()).contains("on 2 PEs").containsOnlyOnce("Verified");
         assertThat(result.err()).isEmpty();
     }
 

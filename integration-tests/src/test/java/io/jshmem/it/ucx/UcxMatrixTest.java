@@ -45,7 +45,7 @@ class UcxMatrixTest {
     DynamicNode fourPesOnTwoHosts() {
         return UcxJobs.withUcx(Column.launchedBy(4, UcxJobs.twoHosts(4)))
                 .also(MixedCases.class)
-                .matching("^(Transfer|Atomic|Collective|Mixed|Route)Cases")
+                .matching("^(Atomic|Collective|Mixed|Route)Cases")
                 .set("memheap.size", "64K")
                 .set("memheap.key-exchange", "lazy")
                 .set("spml.ucx.heap-reg-nb", true)

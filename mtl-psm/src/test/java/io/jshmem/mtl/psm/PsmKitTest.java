@@ -20,7 +20,8 @@ class PsmKitTest {
     Stream<DynamicTest> kit() {
         Needs.file("/usr/include/psm2.h", "libpsm2-dev");
         Needs.namespaces();
-        return ChildSuite.results(Command.of(Checkout.tool("with-psm2"), ChildSuite.java(Rules.class)));
+        return ChildSuite.results(
+                Command.of(Checkout.tool("with-psm2"), ChildSuite.java(Rules.class, Checkout.QUICK_JIT)));
     }
 
     static class Rules extends SpmlSuite {
