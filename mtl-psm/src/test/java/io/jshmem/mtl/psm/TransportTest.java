@@ -43,8 +43,7 @@ class TransportTest {
     void theTransportInterfaceOverTheRealLibrary(@TempDir Path scratch) {
         Needs.file("/usr/include/psm2.h", "libpsm2-dev");
         Needs.namespaces();
-        Command.Result result = Command.of(
-                        Checkout.tool("with-psm2"), Checkout.java(Checks.class, Checkout.QUICK_JIT), scratch)
+        Command.Result result = Command.of(Checkout.tool("with-psm2"), Checkout.java(Checks.class), scratch)
                 .env("HFI_BACKTRACE", "1")
                 .in(scratch)
                 .run()
