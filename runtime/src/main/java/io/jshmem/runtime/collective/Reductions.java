@@ -7,6 +7,7 @@ import io.jshmem.runtime.team.Attachments;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.TeamVoting;
+import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -23,12 +24,17 @@ public final class Reductions {
     private final InPlace inPlace;
     private final Pipelines pipelines;
     private final Map<Element, Accumulator> accumulators = new EnumMap<>(Element.class);
+
+    /** The ballot's own words, which a few longs or doubles can be. */
+    private final MemorySegment words;
+
     private final int me;
     private final int size;
 
     public Reductions(TeamState team, Exchanges exchanges) {
         this.team = team;
         voting = team.voting();
+        words = MemorySegment.ofArray(voting.payload());
         inPlace = exchanges.inPlace;
         pipelines = exchanges.pipelines;
         me = team.members().myRank();
@@ -44,6 +50,14 @@ public final class Reductions {
     /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its callers. */
     public void allReduce(Reduction reduction, Operand dest, Operand src) {
         long bytes = src.byteSize();
+        long signature = Signature.of("allReduce", reduction.signature(), dest.signature(), src.signature());
+        if (bytes <= words.byteSize() && reduction.type().width() == Long.BYTES && !reduction.complex()) {
+            src.buffer().read(0, words, 0, bytes);
+            voting.agree(signature, (int) bytes / Long.BYTES, reduction);
+            dest.buffer().write(0, words, 0, bytes);
+            Guarded.conclude(voting, dest, src);
+            return;
+        }
         Accumulator sums = accumulator(reduction, bytes);
         boolean allReadAll = team.topology().allReadAll();
         Attachments attachments = voting.attachments();
@@ -53,7 +67,7 @@ public final class Reductions {
         if (attached) {
             attachments.open(0, sums).add(src.buffer(), 0, bytes);
         }
-        voting.agree(Signature.of("allReduce", reduction.signature(), dest.signature(), src.signature()));
+        voting.agree(signature);
         if (attached && allReadAll) {
             for (int rank = 0; rank < size; rank++) {
                 Buffer holder = rank == me ? src.buffer() : attachments.holder(rank);

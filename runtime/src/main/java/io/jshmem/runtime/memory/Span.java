@@ -30,11 +30,6 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         return length * type.width();
     }
 
-    /** As {@link #start()}, and of the length too. */
-    public long signature() {
-        return start + length;
-    }
-
     /** The bits of the local element {@code at} bytes in. */
     public long load(long at) {
         return storage.plainReads ? type.load(local, at) : type.load(element(at), 0);
@@ -73,15 +68,6 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         }
     }
 
-    /** Copies all of it to the start of {@code destination}. */
-    public void copyTo(MemorySegment destination) {
-        if (storage.plainReads) {
-            BulkCopy.copy(local, 0, destination, 0, byteSize());
-        } else {
-            read(0, destination.asSlice(0, byteSize()));
-        }
-    }
-
     public void forEachPiece(long at, long bytes, Region.PieceConsumer consumer) {
         storage.region().forEachPiece(offset + at, bytes, consumer);
     }
@@ -100,15 +86,6 @@ public record Span(Storage storage, Element type, long offset, long length, Memo
         });
         if (storage.segment().isWindow()) {
             MemoryFaults.raisePending();
-        }
-    }
-
-    /** Copies from this PE's own {@code source}. */
-    public void copyFrom(long at, Span source, long sourceAt, long bytes) {
-        if (storage.plainReads && source.storage.plainReads) {
-            BulkCopy.copy(source.local, sourceAt, local, at, bytes);
-        } else {
-            forEachPiece(at, bytes, (piece, done) -> source.read(sourceAt + done, piece));
         }
     }
 

@@ -16,10 +16,6 @@ final class Burst {
     private long began;
     private long quickUntil = System.nanoTime();
 
-    boolean isOn() {
-        return on;
-    }
-
     /** Notes a small operation only if a burst is on, and says whether one is. */
     boolean continues() {
         boolean goesOn = on;
