@@ -1,6 +1,6 @@
 package io.jshmem;
 
-import io.jshmem.runtime.codec.Format;
+import io.jshmem.runtime.codec.FixedFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
  * Copies of a class, each with one format as a constant. The JIT profiles a call once for the whole JVM, so in shared code
  * it would meet many formats, inline none, and allocate every message. The copies are kept with a class of the program's:
  * a new mailbox finds its code compiled, and that ends with the program's class loader.
+ *
+ * <p>A copy calls its layout directly. A shared method in between is hot already, so it would be compiled with a new
+ * layout before that has a profile. The layout would then never get one, and the JIT would leave calls in every loop over it.
  */
-final class Copies extends ClassValue<Map<Format<?>, Constructor<?>>> {
+final class Copies extends ClassValue<Map<FixedFormat<?>, Constructor<?>>> {
     private final Class<?> original;
 
     /** The class has one constructor, and reads its format by {@link #formatOf}. */
@@ -25,15 +28,15 @@ final class Copies extends ClassValue<Map<Format<?>, Constructor<?>>> {
     }
 
     /** Null in the original. */
-    static @Nullable Format<?> formatOf(MethodHandles.Lookup copy) {
+    static @Nullable FixedFormat<?> formatOf(MethodHandles.Lookup copy) {
         try {
-            return MethodHandles.classData(copy, "_", Format.class);
+            return MethodHandles.classData(copy, "_", FixedFormat.class);
         } catch (IllegalAccessException e) {
             throw new LinkageError("a class cannot read its own data", e);
         }
     }
 
-    Object newInstance(Class<?> programs, Format<?> format, Object... arguments) {
+    Object newInstance(Class<?> programs, FixedFormat<?> format, Object... arguments) {
         try {
             return get(programs).computeIfAbsent(format, this::copy).newInstance(arguments);
         } catch (ReflectiveOperationException e) {
@@ -42,11 +45,11 @@ final class Copies extends ClassValue<Map<Format<?>, Constructor<?>>> {
     }
 
     @Override
-    protected Map<Format<?>, Constructor<?>> computeValue(Class<?> programs) {
+    protected Map<FixedFormat<?>, Constructor<?>> computeValue(Class<?> programs) {
         return Collections.synchronizedMap(new IdentityHashMap<>());
     }
 
-    private Constructor<?> copy(Format<?> format) {
+    private Constructor<?> copy(FixedFormat<?> format) {
         try (InputStream file =
                 Objects.requireNonNull(original.getResourceAsStream(original.getSimpleName() + ".class"))) {
             return MethodHandles.lookup()

@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.runtime.codec.FixedFormat;
 import io.jshmem.runtime.message.Delivery;
 import io.jshmem.runtime.message.Drains;
 import io.jshmem.runtime.message.MailboxState;
@@ -59,7 +60,7 @@ public class Mailbox<T> {
     @SuppressWarnings("unchecked") // A copy extends what the original does.
     static <T> Mailbox<T> of(MailboxState<T> state, Codec<T> codec) {
         return state.fixedBytes > 0
-                ? (Mailbox<T>) FIXED.newInstance(Objects.requireNonNull(codec.type()), state.format, state)
+                ? (Mailbox<T>) FIXED.newInstance(Objects.requireNonNull(codec.type()), (FixedFormat<T>) state.format, state)
                 : new Mailbox<>(state);
     }
 
@@ -95,7 +96,7 @@ public class Mailbox<T> {
     void onReceive(Receiver<? super T> receiver, Class<?> programs) {
         state.reader.onReceive(
                 state.fixedBytes > 0
-                        ? (Delivery<T>) LOOPS.newInstance(programs, state.format, receiver, state.format)
+                        ? (Delivery<T>) LOOPS.newInstance(programs, (FixedFormat<T>) state.format, receiver, state.format)
                         : new ReceiverLoop<>(receiver, state.format));
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jshmem.runtime.codec.FixedFormat;
 import io.jshmem.runtime.codec.Format;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
@@ -88,7 +89,7 @@ class CodecTest {
     @Test
     void aRecordOfPrimitivesTakesTheirBytesAndNoMore() {
         Primitives value = new Primitives(true, (byte) -1, (short) -2, '\uffff', -4, Long.MIN_VALUE, -0f, 1e-320);
-        Format<Primitives> format = Codec.of(Primitives.class).format();
+        var format = (FixedFormat<Primitives>) Codec.of(Primitives.class).format();
         assertThat(copy(Primitives.class, value)).isEqualTo(value);
         assertThat(format.fixedBytes()).isEqualTo(30);
         assertThat(format.write(value, new byte[40], 3, 33)).isEqualTo(33);
@@ -100,7 +101,7 @@ class CodecTest {
 
     @Test
     void aSealedInterfaceOfSuchRecordsHasOneSize() {
-        Format<Change> format = Codec.of(Change.class).format();
+        var format = (FixedFormat<Change>) Codec.of(Change.class).format();
         assertThat(format.fixedBytes()).isEqualTo(11);
         for (Change change : List.of(new Clear(), new Add(-7), new Move(Long.MIN_VALUE, (short) 3))) {
             byte[] used = new byte[11];

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.sun.management.ThreadMXBean;
+import io.jshmem.runtime.codec.FixedFormat;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Array;
@@ -93,7 +94,9 @@ class RandomCodecTest {
             Object value = valueOf(type, 0);
             byte[] bytes = codec.encode(value);
             assertThat(plain(codec.decode(bytes))).isEqualTo(plain(value));
-            assertThat(codec.format().fixedBytes()).isIn(-1, bytes.length);
+            if (codec.format() instanceof FixedFormat<?> fixed) {
+                assertThat(bytes).hasSize(fixed.fixedBytes());
+            }
 
             byte[] buffer = new byte[3 + bytes.length];
             assertThat(codec.encode(value, buffer, 3)).isEqualTo(buffer.length);

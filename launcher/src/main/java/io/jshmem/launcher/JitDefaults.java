@@ -60,14 +60,7 @@ final class JitDefaults {
                 // The JIT first looks at a method after 2048 calls, not 128, and so leaves start-up code alone:
                 // a hello takes 0.63 s, not 0.73.
                 "-XX:Tier0InvokeNotifyFreqLog=11",
-                "-XX:CompileCommand=quiet",
-                // A codec makes and reads records through these. In most runs the profile that their callers share is
-                // too young to inline one of them, and mail then runs at a quarter of its speed.
-                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::allocateInstance",
-                "-XX:CompileCommand=inline,java.lang.invoke.DirectMethodHandle::constructorMethod",
-                "-XX:CompileCommand=inline,jdk.internal.misc.Unsafe::convEndian",
-                "-XX:CompileCommand=inline,jdk.internal.misc.Unsafe::*Unaligned",
-                "-XX:CompileCommand=inline,io.jshmem.runtime.codec.Wire::*At"));
+                "-XX:CompileCommand=quiet"));
         command(options, "dontinline", COMPILED_ONCE, "");
         command(options, "dontinline", NEVER_OPTIMISED, "");
         // The optimising compiler gives up at once, and the method keeps the quick compiler's code, without counters.

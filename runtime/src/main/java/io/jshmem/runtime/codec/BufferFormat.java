@@ -16,11 +16,6 @@ record BufferFormat<T>(
         Function<ByteBuffer, ? extends T> reader)
         implements Format<T> {
     @Override
-    public int fixedBytes() {
-        return -1;
-    }
-
-    @Override
     public int write(T value, byte[] buffer, int at, int limit) {
         int bytes = measure(value);
         if (limit - at < bytes) {

@@ -1,7 +1,11 @@
 package io.jshmem.runtime.codec;
 
-/** The format of a {@link FixedLayout}. */
-record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isUnion, FixedLayout layout)
+/**
+ * The format of a {@link FixedLayout}.
+ *
+ * @param isUnion whether a value's first byte says which record of a sealed interface it is
+ */
+public record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isUnion, FixedLayout layout)
         implements Format<T> {
     @Override
     public int write(T value, byte[] buffer, int at, int limit) {
@@ -11,7 +15,7 @@ record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isU
         try {
             return limit - at < fixedBytes ? -1 : layout.put(value, buffer, at);
         } catch (ClassCastException e) {
-            throw Refusals.cannotEncode(name, e);
+            throw cannotEncode(e);
         }
     }
 
@@ -24,7 +28,7 @@ record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isU
         try {
             return (T) layout.get(buffer, at);
         } catch (RuntimeException e) {
-            throw Refusals.cannotDecode(name, length, e);
+            throw cannotDecode(e);
         }
     }
 
@@ -33,5 +37,13 @@ record FixedFormat<T>(String name, long fingerprint, int fixedBytes, boolean isU
         byte[] bytes = new byte[fixedBytes];
         write(value, bytes, 0, fixedBytes);
         return bytes;
+    }
+
+    public IllegalArgumentException cannotEncode(ClassCastException cause) {
+        return Refusals.cannotEncode(name, cause);
+    }
+
+    public IllegalArgumentException cannotDecode(RuntimeException cause) {
+        return Refusals.cannotDecode(name, fixedBytes, cause);
     }
 }

@@ -1,8 +1,11 @@
 package io.jshmem.runtime.codec;
 
 /** A box, a record or a value class of primitives, or a union of such records. All its values have one size. */
-interface FixedLayout extends Layout {
+public interface FixedLayout extends Layout {
     int bytes();
+
+    @Override
+    int put(Object value, byte[] buffer, int at);
 
     Object get(byte[] buffer, int at);
 

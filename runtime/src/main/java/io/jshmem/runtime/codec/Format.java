@@ -5,10 +5,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
-/**
- * How the values of one type become bytes. Any thread may use a format. Every implementation is a record, whose fields
- * the JIT trusts, so the calls on a format in a static final field inline down to the loads and stores.
- */
+/** How the values of one type become bytes. Any thread may use a format. */
 public interface Format<T> {
     /** The most that a value may take: 1 GiB, and the length of an array of that size. */
     int MAX_BYTES = (1 << 30) + Wire.MAX_COUNT_BYTES;
@@ -49,9 +46,6 @@ public interface Format<T> {
     /** Equal in every JVM for equal types. */
     long fingerprint();
 
-    /** Every value's size, which may be 0, or -1 if it varies. */
-    int fixedBytes();
-
     /**
      * Returns the end position, or -1 if the value does not fit below {@code limit}.
      *
@@ -78,11 +72,6 @@ public interface Format<T> {
 
     /** Whether a value is a primitive array that comes back as its elements, so that those may travel as they lie. */
     default boolean isPrimitiveArray() {
-        return false;
-    }
-
-    /** Whether a value's first byte says which record of a sealed interface it is. */
-    default boolean isUnion() {
         return false;
     }
 

@@ -51,9 +51,7 @@ final class LayoutPlanner {
         if (layout instanceof FixedLayout fixed) {
             return new FixedFormat<>(name, fingerprint, fixed.bytes(), type.isInterface(), fixed);
         }
-        boolean oneByte = layout instanceof EnumLayout values
-                && Wire.countBytes(values.constants().size()) == 1;
-        return new MeasuredFormat<>(name, fingerprint, oneByte ? 1 : -1, planner.hasSetOrMap, layout);
+        return new MeasuredFormat<>(name, fingerprint, planner.hasSetOrMap, layout);
     }
 
     private Layout plan(Class<?> type, String place) throws ReflectiveOperationException {

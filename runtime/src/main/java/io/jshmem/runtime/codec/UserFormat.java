@@ -6,11 +6,6 @@ import java.util.Arrays;
 record UserFormat<T>(String name, long fingerprint, Conversion<T, byte[]> encoder, Conversion<byte[], T> decoder)
         implements Format<T> {
     @Override
-    public int fixedBytes() {
-        return -1;
-    }
-
-    @Override
     public boolean hasUserEncoder() {
         return true;
     }

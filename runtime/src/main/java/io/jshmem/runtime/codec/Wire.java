@@ -84,34 +84,43 @@ final class Wire {
         return at + 1;
     }
 
+    /** The JIT merges such stores into one. A handle's helpers stay calls if the JDK's profile of them is young. */
     static int put(byte[] buffer, int at, short value) {
-        SHORT.set(buffer, at, value);
+        buffer[at] = (byte) value;
+        buffer[at + 1] = (byte) (value >> 8);
         return at + 2;
     }
 
     static int put(byte[] buffer, int at, char value) {
-        CHAR.set(buffer, at, value);
-        return at + 2;
+        return put(buffer, at, (short) value);
     }
 
     static int put(byte[] buffer, int at, int value) {
-        INT.set(buffer, at, value);
+        buffer[at] = (byte) value;
+        buffer[at + 1] = (byte) (value >> 8);
+        buffer[at + 2] = (byte) (value >> 16);
+        buffer[at + 3] = (byte) (value >> 24);
         return at + 4;
     }
 
     static int put(byte[] buffer, int at, long value) {
-        LONG.set(buffer, at, value);
+        buffer[at] = (byte) value;
+        buffer[at + 1] = (byte) (value >> 8);
+        buffer[at + 2] = (byte) (value >> 16);
+        buffer[at + 3] = (byte) (value >> 24);
+        buffer[at + 4] = (byte) (value >> 32);
+        buffer[at + 5] = (byte) (value >> 40);
+        buffer[at + 6] = (byte) (value >> 48);
+        buffer[at + 7] = (byte) (value >> 56);
         return at + 8;
     }
 
     static int put(byte[] buffer, int at, float value) {
-        FLOAT.set(buffer, at, value);
-        return at + 4;
+        return put(buffer, at, Float.floatToRawIntBits(value));
     }
 
     static int put(byte[] buffer, int at, double value) {
-        DOUBLE.set(buffer, at, value);
-        return at + 8;
+        return put(buffer, at, Double.doubleToRawLongBits(value));
     }
 
     /** Zeros, so that equal values have equal bytes. */

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.codec.FixedFormat;
 import io.jshmem.runtime.codec.Format;
 import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.link.Parcel;
@@ -61,7 +62,7 @@ public final class MailboxState<T> {
         this.format = format;
         port = Parcel.port(team.nextOffspringId(), Parcel.MAIL);
         load = office.links.loadFor(team.members().size());
-        fixedBytes = format.fixedBytes() <= LARGEST_FIXED ? Math.max(0, format.fixedBytes()) : 0;
+        fixedBytes = format instanceof FixedFormat<T> fixed && fixed.fixedBytes() <= LARGEST_FIXED ? fixed.fixedBytes() : 0;
         elementType =
                 format.isPrimitiveArray() ? Class.forPrimitiveName(format.name().replace("[]", "")) : null;
         elementBytes = elementType == null
@@ -163,7 +164,7 @@ public final class MailboxState<T> {
         }
     }
 
-    NullPointerException nullMessage() {
+    public NullPointerException nullMessage() {
         return new NullPointerException("PE " + myPe() + ": a message of " + this + " may not be null");
     }
 

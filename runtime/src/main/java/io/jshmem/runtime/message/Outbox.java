@@ -8,17 +8,17 @@ import io.jshmem.runtime.progress.Wait;
 import java.lang.foreign.MemorySegment;
 
 /** The parcel that a mailbox's owner is filling for one member, and the wait for room there. Its fields are the hot path's. */
-final class Outbox implements Wait {
+public final class Outbox implements Wait {
     private static final byte[] NO_BUFFER = {};
 
     final MailboxState<?> mailbox;
     final MailFlow flow;
-    byte[] buffer = NO_BUFFER;
+    public byte[] buffer = NO_BUFFER;
     MemorySegment memory = MemorySegment.NULL;
-    int fill;
+    public int fill;
 
     /** A send that leaves {@link #fill} above this must keep pace. It is -1 while that is due in any case. */
-    int limit;
+    public int limit;
 
     /** The messages in the buffer, where their size varies. */
     int count;

@@ -47,18 +47,6 @@ public final class Sender<T> {
         return outbox.fill > outbox.limit;
     }
 
-    /** The same for a fixed size. Where {@code known} is a constant, no message is allocated: no slow way is given it. */
-    public boolean appendFixed(int rank, T message, Format<T> known) {
-        if (message == null) {
-            throw mailbox.nullMessage();
-        }
-        Outbox outbox = outbox(rank);
-        byte[] buffer = outbox.buffer;
-        int fill = known.write(message, buffer, outbox.fill, buffer.length);
-        outbox.fill = fill;
-        return fill > outbox.limit;
-    }
-
     public void keepPace(int rank) {
         keepPace(outbox(rank));
     }
@@ -103,7 +91,7 @@ public final class Sender<T> {
     }
 
     @SuppressWarnings("ReferenceEquality") // A thread is equal only to itself.
-    private Outbox outbox(int rank) {
+    public Outbox outbox(int rank) {
         Outbox outbox = rank >= 0 && rank < byRank.length ? byRank[rank] : null;
         return outbox != null && outbox.open && Thread.currentThread() == thread ? outbox : open(rank);
     }
