@@ -2,8 +2,8 @@ package io.jshmem.runtime.link;
 
 /** The way by which one link's parcels leave. */
 interface Carrier {
-    /** The best length for the pieces of a long message: a multiple of 64. */
-    int pieceBytes();
+    /** The best length for the pieces of a message of so many bytes: a multiple of 64. */
+    int pieceBytes(long messageBytes);
 
     /** Writes a whole parcel, or nothing if there is no room. The caller holds the link's lock. */
     boolean offer(long port, long stamp, long info, Buffer body, long at, int length);

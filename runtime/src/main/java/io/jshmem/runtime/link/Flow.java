@@ -51,6 +51,7 @@ public class Flow {
     // The message that is leaving.
     private Buffer source = Buffer.NOWHERE;
     private long sourceAt;
+    private long total;
     private long unsent = -1;
     private int epoch;
 
@@ -113,6 +114,7 @@ public class Flow {
     public final void begin(Buffer from, long at, long bytes, int sendersEpoch) {
         source = from;
         sourceAt = at;
+        total = bytes;
         unsent = bytes;
         epoch = sendersEpoch;
     }
@@ -126,7 +128,7 @@ public class Flow {
         int credit = credit();
         long most = Math.min(unsent, Math.max(credit, SHORTEST_PIECE) & -64);
         int promised = promised();
-        int sent = credit > 0 ? link.trySend(port, stamp(promised, epoch), unsent, source, sourceAt, most) : -1;
+        int sent = credit > 0 ? link.trySend(port, stamp(promised, epoch), unsent, source, sourceAt, most, total) : -1;
         if (sent < 0) {
             link.poll();
             return false;

@@ -55,13 +55,13 @@ public final class Link {
     }
 
     /** Sends up to {@code most} bytes as one parcel, and returns how many; or -1 if there is no room for now. */
-    int trySend(long port, long stamp, long info, Buffer body, long at, long most) {
+    int trySend(long port, long stamp, long info, Buffer body, long at, long most, long messageBytes) {
         try {
             Carrier way;
             int length;
             synchronized (this) {
                 way = carrier != null ? carrier : connect();
-                length = (int) Math.min(most, way.pieceBytes());
+                length = (int) Math.min(most, way.pieceBytes(messageBytes));
                 if (backlogged || !way.offer(port, stamp, info, body, at, length)) {
                     return -1;
                 }
@@ -129,7 +129,7 @@ public final class Link {
 
     private final class Loopback implements Carrier {
         @Override
-        public int pieceBytes() {
+        public int pieceBytes(long messageBytes) {
             return Links.LARGEST_LOAD;
         }
 

@@ -26,7 +26,7 @@ final class MessengerCarrier implements Carrier {
     }
 
     @Override
-    public int pieceBytes() {
+    public int pieceBytes(long messageBytes) {
         return pieceBytes;
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.link;
 
+import io.jshmem.os.BulkCopy;
 import java.lang.foreign.MemorySegment;
 import java.nio.LongBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -17,7 +18,7 @@ final class RingWriter implements Carrier {
     static final long PADDING = -1;
 
     /** Short enough that the reader copies one piece while we write the next. */
-    private static final int PIECE_BYTES = 16 << 10;
+    private static final int SHORTEST_PIECE = 16 << 10;
 
     /** A ring that stays full for longer has a reader that computes. */
     private static final long FULL_NANOS = 50_000;
@@ -55,8 +56,8 @@ final class RingWriter implements Carrier {
     }
 
     @Override
-    public int pieceBytes() {
-        return Math.min(PIECE_BYTES, size / 4);
+    public int pieceBytes(long messageBytes) {
+        return (int) Math.min(Math.max(SHORTEST_PIECE, (messageBytes / 4) & -LINE), size / 4 - LINE);
     }
 
     /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its many callers. */
@@ -79,7 +80,15 @@ final class RingWriter implements Carrier {
             fullSince = 0;
         }
         int index = padding > 0 ? 0 : start / Long.BYTES;
-        body.read(at, ring, (long) index * Long.BYTES + Parcel.HEADER_BYTES, length);
+        long place = (long) index * Long.BYTES + Parcel.HEADER_BYTES;
+        // libc takes the reader's cache lines without fetching them, which between two dies halves the time.
+        // Its slices are garbage, of which mail promises to make none.
+        MemorySegment whole = length > SHORTEST_PIECE && Parcel.kindOf(port) == Parcel.TEAM ? body.segment() : null;
+        if (whole != null) {
+            BulkCopy.copy(whole, at, ring, place, length);
+        } else {
+            body.read(at, ring, place, length);
+        }
         written += padding + bytes;
         words.put(((int) written & (size - 1)) / Long.BYTES, 0);
         words.put(index + 1, port);
