@@ -48,14 +48,7 @@ public record Stencil(int size, int sweeps) implements Program {
         long start = System.nanoTime();
         for (int sweep = 0; sweep < sweeps; sweep++) {
             exchangeHalos(shmem, in, rows, halos);
-            for (int r = fromRow; r < toRow; r++) {
-                int centre = RADIUS + r;
-                addNear(out[r], in[centre - 1], in[centre], in[centre + 1]);
-                addFar(out[r], in[centre - 2], in[centre], in[centre + 2]);
-            }
-            for (int r = 0; r < rows; r++) {
-                increment(in[RADIUS + r]);
-            }
+            sweep(in, out, fromRow, toRow);
         }
         shmem.barrierAll();
         long millis = (System.nanoTime() - start) / 1_000_000;
@@ -91,6 +84,17 @@ public record Stencil(int size, int sweeps) implements Program {
         for (int k = 0; k < RADIUS; k++) {
             if (above >= 0) halos.receive(above, in[k], 0);
             if (below < shmem.nPes()) halos.receive(below, in[RADIUS + rows + k], 0);
+        }
+    }
+
+    private static void sweep(double[][] in, double[][] out, int fromRow, int toRow) {
+        for (int r = fromRow; r < toRow; r++) {
+            int centre = RADIUS + r;
+            addNear(out[r], in[centre - 1], in[centre], in[centre + 1]);
+            addFar(out[r], in[centre - 2], in[centre], in[centre + 2]);
+        }
+        for (int r = 0; r < out.length; r++) {
+            increment(in[RADIUS + r]);
         }
     }
 
