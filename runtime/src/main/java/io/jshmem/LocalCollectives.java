@@ -73,7 +73,10 @@ record LocalCollectives(
 
     void allReduce(Op op, Element type, Object inPlace) {
         try (var _ = state.begin(() -> "allReduce(" + op + ", " + describe(type, inPlace) + ")")) {
-            Reduction reduction = state.voting().checked(() -> op.on(type, lengthOf(inPlace), rules.myPe()));
+            if (inPlace == null) {
+                throw state.voting().reject(new NullPointerException("inPlace"));
+            }
+            Reduction reduction = team.reduction(op, type, lengthOf(inPlace));
             Operand both = Operand.of(inPlace, type);
             reductions.allReduce(reduction, both, both);
         }

@@ -60,7 +60,8 @@ public class Mailbox<T> {
     @SuppressWarnings("unchecked") // A copy extends what the original does.
     static <T> Mailbox<T> of(MailboxState<T> state, Codec<T> codec) {
         return state.fixedBytes > 0
-                ? (Mailbox<T>) FIXED.newInstance(Objects.requireNonNull(codec.type()), (FixedFormat<T>) state.format, state)
+                ? (Mailbox<T>)
+                        FIXED.newInstance(Objects.requireNonNull(codec.type()), (FixedFormat<T>) state.format, state)
                 : new Mailbox<>(state);
     }
 
@@ -96,7 +97,8 @@ public class Mailbox<T> {
     void onReceive(Receiver<? super T> receiver, Class<?> programs) {
         state.reader.onReceive(
                 state.fixedBytes > 0
-                        ? (Delivery<T>) LOOPS.newInstance(programs, (FixedFormat<T>) state.format, receiver, state.format)
+                        ? (Delivery<T>)
+                                LOOPS.newInstance(programs, (FixedFormat<T>) state.format, receiver, state.format)
                         : new ReceiverLoop<>(receiver, state.format));
     }
 

@@ -553,26 +553,33 @@ public final class Team {
 
     private long reduceBits(Op op, Element type, long bits) {
         try (var _ = state.begin(() -> "allReduce(" + op + ", " + nameOf(type) + ")")) {
-            return reductions.allReduce(reduction(op, type), bits);
+            return reductions.allReduce(reduction(op, type, 1), bits);
         }
     }
 
     private long scanBits(Op op, Element type, long bits, boolean inclusive) {
         try (var _ =
                 state.begin(() -> (inclusive ? "inclusiveScan(" : "exclusiveScan(") + op + ", " + nameOf(type) + ")")) {
-            return reductions.scan(reduction(op, type), bits, inclusive);
+            return reductions.scan(reduction(op, type, 1), bits, inclusive);
         }
     }
 
-    private Reduction reduction(Op op, Element type) {
-        return state.voting().checked(() -> op.on(type, 1, self.job().myPe()));
+    /** With no lambda, whose making is a tenth of a small reduction. */
+    Reduction reduction(Op op, Element type, long length) {
+        try {
+            return op.on(type, length, self.job().myPe());
+        } catch (RuntimeException e) {
+            throw state.voting().reject(e);
+        }
     }
 
     private Reduction reduction(String method, Op op, SymmetricArray<?> dest, SymmetricArray<?> src) {
-        return state.voting().checked(() -> {
+        try {
             rules.requireAlike(method, dest, src);
             return op.on(src.type, src.length, self.job().myPe());
-        });
+        } catch (RuntimeException e) {
+            throw state.voting().reject(e);
+        }
     }
 
     private static String nameOf(Element type) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.runtime.codec.FixedFormat;
-import io.jshmem.runtime.codec.Format;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
 import java.math.BigDecimal;

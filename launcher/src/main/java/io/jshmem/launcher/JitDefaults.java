@@ -60,7 +60,8 @@ final class JitDefaults {
                 // The JIT first looks at a method after 2048 calls, not 128, and so leaves start-up code alone:
                 // a hello takes 0.63 s, not 0.73.
                 "-XX:Tier0InvokeNotifyFreqLog=11",
-                // An outer loop then finds its optimised code sooner: a stencil written in one method takes 1.6 s, not 2.5.
+                // An outer loop then finds its optimised code sooner: a stencil written in one method takes 1.6 s, not
+                // 2.5.
                 "-XX:Tier3BackedgeNotifyFreqLog=8",
                 "-XX:CompileCommand=quiet"));
         command(options, "dontinline", COMPILED_ONCE, "");

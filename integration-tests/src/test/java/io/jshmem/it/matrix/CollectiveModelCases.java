@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
 public final class CollectiveModelCases {
     private static final long SEED = Long.getLong("matrix.seed", 1);
 
-    /** In longs: a cache line, all attachments together, one in a node, one across nodes, and with {@code matrix.large} a chunk and two windows. */
+    /** In longs: the ballot's own words, all attachments together, one in a node, one across nodes, and with {@code matrix.large} a chunk and two windows. */
     private static final int[] THRESHOLDS = Boolean.getBoolean("matrix.large")
-            ? new int[] {6, 512, 1024, 8320, 32_768, 131_072}
-            : new int[] {6, 512, 8320};
+            ? new int[] {5, 512, 1024, 8320, 32_768, 131_072}
+            : new int[] {5, 512, 8320};
 
     private final Team team;
     private final int me;

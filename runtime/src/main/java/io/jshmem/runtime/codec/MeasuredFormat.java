@@ -1,8 +1,7 @@
 package io.jshmem.runtime.codec;
 
 /** The format of a type whose values are measured before they are written. */
-record MeasuredFormat<T>(String name, long fingerprint, boolean hasSetOrMap, Layout layout)
-        implements Format<T> {
+record MeasuredFormat<T>(String name, long fingerprint, boolean hasSetOrMap, Layout layout) implements Format<T> {
     /** In place of a size: the value needs the {@link DeepStack}. */
     private static final int DEEP = -1;
 

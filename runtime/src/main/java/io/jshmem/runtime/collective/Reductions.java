@@ -4,10 +4,10 @@ import io.jshmem.runtime.link.ArrayBuffer;
 import io.jshmem.runtime.link.Buffer;
 import io.jshmem.runtime.memory.Element;
 import io.jshmem.runtime.team.Attachments;
+import io.jshmem.runtime.team.Ballot;
 import io.jshmem.runtime.team.Signature;
 import io.jshmem.runtime.team.TeamState;
 import io.jshmem.runtime.team.TeamVoting;
-import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -24,17 +24,12 @@ public final class Reductions {
     private final InPlace inPlace;
     private final Pipelines pipelines;
     private final Map<Element, Accumulator> accumulators = new EnumMap<>(Element.class);
-
-    /** The ballot's own words, which a few longs or doubles can be. */
-    private final MemorySegment words;
-
     private final int me;
     private final int size;
 
     public Reductions(TeamState team, Exchanges exchanges) {
         this.team = team;
         voting = team.voting();
-        words = MemorySegment.ofArray(voting.payload());
         inPlace = exchanges.inPlace;
         pipelines = exchanges.pipelines;
         me = team.members().myRank();
@@ -47,17 +42,29 @@ public final class Reductions {
         return voting.payload()[0];
     }
 
-    /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its callers. */
+    /** A few longs or doubles are the ballot's own words. */
     public void allReduce(Reduction reduction, Operand dest, Operand src) {
         long bytes = src.byteSize();
         long signature = Signature.of("allReduce", reduction.signature(), dest.signature(), src.signature());
-        if (bytes <= words.byteSize() && reduction.type().width() == Long.BYTES && !reduction.complex()) {
-            src.buffer().read(0, words, 0, bytes);
-            voting.agree(signature, (int) bytes / Long.BYTES, reduction);
-            dest.buffer().write(0, words, 0, bytes);
-            Guarded.conclude(voting, dest, src);
+        if (bytes > Ballot.MOST_WORDS * Long.BYTES || reduction.type().width() != Long.BYTES || reduction.complex()) {
+            allReduce(reduction, dest, src, signature);
             return;
         }
+        long[] words = voting.payload();
+        int count = (int) bytes / Long.BYTES;
+        for (int i = 0; i < count; i++) {
+            words[i] = src.buffer().getWord((long) i * Long.BYTES);
+        }
+        voting.agree(signature, count, reduction);
+        for (int i = 0; i < count; i++) {
+            dest.buffer().putWord((long) i * Long.BYTES, words[i]);
+        }
+        Guarded.conclude(voting, dest, src);
+    }
+
+    /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its callers. */
+    private void allReduce(Reduction reduction, Operand dest, Operand src, long signature) {
+        long bytes = src.byteSize();
         Accumulator sums = accumulator(reduction, bytes);
         boolean allReadAll = team.topology().allReadAll();
         Attachments attachments = voting.attachments();

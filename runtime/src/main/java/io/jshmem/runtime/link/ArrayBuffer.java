@@ -68,6 +68,21 @@ public final class ArrayBuffer extends Buffer {
     }
 
     @Override
+    public long getWord(long at) {
+        int index = elementsIn(at);
+        return array instanceof double[] doubles ? Double.doubleToRawLongBits(doubles[index]) : ((long[]) array)[index];
+    }
+
+    @Override
+    public void putWord(long at, long bits) {
+        if (array instanceof double[] doubles) {
+            doubles[elementsIn(at)] = Double.longBitsToDouble(bits);
+        } else {
+            ((long[]) array)[elementsIn(at)] = bits;
+        }
+    }
+
+    @Override
     public void copyFrom(long at, Buffer source, long sourceAt, long count) {
         if (source instanceof ArrayBuffer other && other.array.getClass() == array.getClass()) {
             System.arraycopy(other.array, elementsIn(sourceAt), array, elementsIn(at), elementsIn(count));

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.link;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.jshmem.os.BulkCopy;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,17 @@ public abstract class Buffer {
     public abstract void read(long at, MemorySegment to, long toAt, long count);
 
     public abstract void write(long at, MemorySegment from, long fromAt, long count);
+
+    /** The bits of an element of 8 bytes. */
+    public long getWord(long at) {
+        long[] word = new long[1];
+        read(at, MemorySegment.ofArray(word), 0, Long.BYTES);
+        return word[0];
+    }
+
+    public void putWord(long at, long bits) {
+        write(at, MemorySegment.ofArray(new long[] {bits}), 0, Long.BYTES);
+    }
 
     /** All the bytes, if others may copy them directly. */
     public @Nullable MemorySegment segment() {
@@ -65,6 +78,16 @@ public abstract class Buffer {
         @Override
         public void write(long at, MemorySegment from, long fromAt, long count) {
             BulkCopy.copy(from, fromAt, memory, at, count);
+        }
+
+        @Override
+        public long getWord(long at) {
+            return memory.get(JAVA_LONG_UNALIGNED, at);
+        }
+
+        @Override
+        public void putWord(long at, long bits) {
+            memory.set(JAVA_LONG_UNALIGNED, at, bits);
         }
 
         @Override

@@ -62,7 +62,8 @@ public final class MailboxState<T> {
         this.format = format;
         port = Parcel.port(team.nextOffspringId(), Parcel.MAIL);
         load = office.links.loadFor(team.members().size());
-        fixedBytes = format instanceof FixedFormat<T> fixed && fixed.fixedBytes() <= LARGEST_FIXED ? fixed.fixedBytes() : 0;
+        fixedBytes =
+                format instanceof FixedFormat<T> fixed && fixed.fixedBytes() <= LARGEST_FIXED ? fixed.fixedBytes() : 0;
         elementType =
                 format.isPrimitiveArray() ? Class.forPrimitiveName(format.name().replace("[]", "")) : null;
         elementBytes = elementType == null
