@@ -20,7 +20,9 @@ public final class RingLayout {
     private static final int APART = 16;
     private static final long ALL_RINGS_BYTES = 8 << 20;
     private static final int SMALLEST_RING = 8 << 10;
-    private static final int LARGEST_RING = 256 << 10;
+
+    /** A line that is still in the reader's second-level cache is dear to write again: 256 KiB copy at a third of the speed. */
+    private static final int LARGEST_RING = 1 << 20;
 
     static final int BELL = 0;
     static final int ASLEEP = 1;

@@ -20,6 +20,8 @@ final class RingWriter implements Carrier {
     /** Short enough that the reader copies one piece while we write the next. */
     private static final int SHORTEST_PIECE = 16 << 10;
 
+    private static final int LONGEST_PIECE = 128 << 10;
+
     /** A ring that stays full for longer has a reader that computes. */
     private static final long FULL_NANOS = 50_000;
 
@@ -57,7 +59,7 @@ final class RingWriter implements Carrier {
 
     @Override
     public int pieceBytes(long messageBytes) {
-        return (int) Math.min(Math.max(SHORTEST_PIECE, (messageBytes / 4) & -LINE), size / 4 - LINE);
+        return Math.min(Math.clamp((messageBytes / 4) & -LINE, SHORTEST_PIECE, LONGEST_PIECE), size / 4 - LINE);
     }
 
     /** In one piece of over 325 bytes, which the JIT compiles once and inlines into none of its many callers. */
