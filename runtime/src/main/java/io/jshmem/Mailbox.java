@@ -1,7 +1,6 @@
 package io.jshmem;
 
 import io.jshmem.runtime.codec.FixedFormat;
-import io.jshmem.runtime.message.Delivery;
 import io.jshmem.runtime.message.Drains;
 import io.jshmem.runtime.message.MailboxState;
 import io.jshmem.runtime.message.Sender;
@@ -47,7 +46,6 @@ public class Mailbox<T> {
     private static final long MOST_AHEAD = 1L << 30;
 
     private static final Copies FIXED = new Copies(FixedMailbox.class);
-    private static final Copies LOOPS = new Copies(ReceiverLoop.class);
 
     final MailboxState<T> state;
     final Sender<T> sender;
@@ -93,12 +91,10 @@ public class Mailbox<T> {
         onReceive(receiver, Objects.requireNonNull(receiver, "receiver").getClass());
     }
 
-    @SuppressWarnings("unchecked") // A copy implements what the original does.
     void onReceive(Receiver<? super T> receiver, Class<?> programs) {
         state.reader.onReceive(
                 state.fixedBytes > 0
-                        ? (Delivery<T>)
-                                LOOPS.newInstance(programs, (FixedFormat<T>) state.format, receiver, state.format)
+                        ? new FixedDelivery<>(receiver, programs, (FixedFormat<T>) state.format)
                         : new ReceiverLoop<>(receiver, state.format));
     }
 
